@@ -1,0 +1,62 @@
+"""CSL-JSON, the input of citation processors."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import json
+
+from sitegen.model.name import Name
+from sitegen.model.reference import Reference
+
+_TYPES = {
+    "paper": "report",
+    "article": "article-journal",
+    "book": "book",
+    "chapter": "chapter",
+    "software": "software",
+}
+
+
+def write(references: Iterable[Reference]) -> Iterator[str]:
+    yield "["
+    for index, reference in enumerate(references):
+        yield ("," if index else "") + "\n" + json.encode(_item(reference)).decode()
+    yield "\n]\n"
+
+
+def _item(reference: Reference) -> dict[str, object]:
+    document, date = reference.document, reference.document.date
+    item = {
+        "id": reference.key,
+        "type": _TYPES[document.type],
+        "title": document.heading.as_plain(),
+        "author": [_name(author.name) for author in document.authors],
+        "editor": [_name(editor.name) for editor in document.editors],
+        "issued": date and {"date-parts": [[n for n in (date.year, date.month, date.day) if n]]},
+        "container-title": reference.container,
+        "collection-title": "" if document.type == "article" else reference.series_name,
+        "publisher": reference.publisher,
+        "number": document.number,
+        "volume": document.volume,
+        "issue": document.issue,
+        "page": document.pages,
+        "chapter-number": document.chapter,
+        "edition": document.edition,
+        "version": document.version,
+        "abstract": document.abstract.as_plain(),
+        "keyword": "; ".join(document.keywords),
+        "language": document.language,
+        "DOI": document.doi,
+        "ISBN": document.isbn,
+        "ISSN": reference.issn,
+        "URL": reference.url,
+        "archive_location": document.handle,
+    }
+    return {name: value for name, value in item.items() if value}
+
+
+def _name(name: Name) -> dict[str, str]:
+    if not name.given:
+        return {"literal": str(name)}
+    return {"family": name.family, "given": name.given} | (
+        {"suffix": name.suffix} if name.suffix else {}
+    )

@@ -1,0 +1,1 @@
+"""ReDIF, RePEc's metadata format, as archives really write it."""

@@ -1,0 +1,131 @@
+"""A template's fields, gathered by the attribute and the cluster that they belong to."""
+
+from typing import Any
+
+from sitegen.formats.reading import MAX_FIELD_CHARACTERS
+from sitegen.formats.redif import faults
+from sitegen.formats.redif.faults import Log
+from sitegen.formats.redif.fields import Field
+from sitegen.formats.redif.spec import SLOTS, Slot
+from sitegen.formats.redif.values import PARSERS
+from sitegen.model.problem import quoted
+from sitegen.model.text import RichText, plain_text
+
+Values = dict[str, Any]
+
+_RICH = frozenset(["title", "abstract", "description"])
+_LISTS = frozenset(["keywords", "jel", "revised", "related", "classifications"])
+_JOINED = frozenset(
+    "email phone fax postal maintainer_name maintainer_email maintainer_phone maintainer_fax note"
+    " issn isbn order_email order_postal notification restriction price requires publication_status"
+    " availability contact_email".split()
+)
+_PLACEHOLDERS = frozenset(["none", "null", "n/a", "nan", "-", "--", "–", "—", "."])
+_NEVER_PLACEHOLDERS = frozenset(["name", "given", "family", "middle", "title"])
+
+
+class Gathering:
+    """`values` is shaped like the record, with a list of dicts for each kind of cluster."""
+
+    def __init__(self, fields: list[Field], template_type: str, log: Log) -> None:
+        self.values: Values = {}
+        self._log = log
+        self._type = template_type
+        slots = SLOTS[template_type]
+        for field in fields:
+            if len(field.value) > MAX_FIELD_CHARACTERS:
+                log.add(
+                    faults.FIELD_TOO_LONG,
+                    field.line,
+                    f"{field.name.title()} has {len(field.value):,} characters.",
+                )
+            elif slot := slots.get(field.name):
+                self._take(slot, field)
+            else:
+                self._keep_local(field)
+
+    def _take(self, slot: Slot, field: Field) -> None:
+        value = self._value(slot, field)
+        if not slot.official and field.value.strip():
+            message = f"{slot.spelling} is no field of ReDIF-{self._type.title()}."
+            self._log.add(faults.FOREIGN_FIELD, field.line, message, dropped=field.seen_by_repec)
+        if slot.cluster:
+            self._add_to_cluster(slot, value, field)
+        elif value and slot.attribute in _LISTS:
+            self._append(slot, value)
+        elif value:
+            self._set(self.values, slot, value, field)
+
+    def _value(self, slot: Slot, field: Field) -> Any:
+        attribute = slot.attribute
+        if "\ufffd" in field.value:
+            self._log.add(
+                faults.LOST_CHARACTER, field.line, f"{slot.spelling} has lost a character."
+            )
+        if attribute in _RICH:
+            rich = RichText.from_source(field.value)
+            return None if _is_placeholder(rich.html, attribute) else rich
+        text = plain_text(field.value)
+        if len(text) < 5 and _is_placeholder(text, attribute):
+            return ""
+        parser = PARSERS.get(attribute)
+        return parser(text, field, self._log) if parser else text
+
+    def _add_to_cluster(self, slot: Slot, value: Any, field: Field) -> None:
+        """A cluster starts at its key. Where a file puts the key later, it starts at any repeat."""
+        clusters = self.values.setdefault(slot.cluster, [])
+        key, attribute = "url" if slot.cluster == "files" else "name", slot.attribute
+        if slot.in_workplace and (value or clusters):
+            if not clusters:
+                self._open(clusters, slot, field, keyless=True)
+            clusters = clusters[-1].setdefault("workplaces", [])
+        if attribute == key:
+            if not clusters or key in clusters[-1]:
+                self._open(clusters, slot, field, keyless=False)
+            clusters[-1][key] = value
+        elif value:
+            restarts = attribute in ("given", "family") or (clusters and "keyless" in clusters[0])
+            if not clusters or (restarts and clusters[-1].get(attribute)):
+                self._open(clusters, slot, field, keyless=True)
+            self._set(clusters[-1], slot, value, field)
+
+    def _open(self, clusters: list[Values], slot: Slot, field: Field, *, keyless: bool) -> None:
+        if keyless and not clusters:
+            message = f"{slot.spelling} comes before the field that should start its cluster."
+            dropped = field.seen_by_repec and slot.attribute != "institution"
+            self._log.add(faults.CLUSTER_ORDER, field.line, message, dropped=dropped)
+        clusters.append({"line": field.line, "keyless": True} if keyless else {"line": field.line})
+
+    def _append(self, slot: Slot, value: Any) -> None:
+        items = self.values.setdefault(slot.attribute, [])
+        if slot.attribute in ("related", "classifications"):
+            items.append((slot.spelling.removeprefix("X-"), value))
+        else:
+            items += value if isinstance(value, list) else [value]
+
+    def _set(self, values: Values, slot: Slot, value: Any, field: Field) -> None:
+        earlier: Any = values.setdefault(slot.attribute, value)
+        if earlier == value:
+            return
+        if slot.attribute in _JOINED and len(earlier) + len(value) < MAX_FIELD_CHARACTERS:
+            values[slot.attribute] = f"{earlier}; {value}"
+        elif (
+            slot.attribute in _RICH - {"title"}
+            and len(earlier.html) + len(value.html) < MAX_FIELD_CHARACTERS
+        ):
+            values[slot.attribute] = RichText(f"{earlier.html} {value.html}")
+        else:
+            message = f"{slot.spelling} is given again, as {quoted(field.value.strip())}."
+            self._log.add(faults.REPEATED_FIELD, field.line, message)
+            self._keep_local(field._replace(name=f"x-other-{field.name}"))
+
+    def _keep_local(self, field: Field) -> None:
+        if value := plain_text(field.value):
+            name = field.name if field.name.startswith("x-") else f"x-{field.name}"
+            self.values.setdefault("local_fields", []).append((name.title(), value))
+
+
+def _is_placeholder(text: str, attribute: str) -> bool:
+    return not text or (
+        attribute not in _NEVER_PLACEHOLDERS and len(text) < 5 and text.lower() in _PLACEHOLDERS
+    )

@@ -1,0 +1,157 @@
+"""What can be wrong with a ReDIF file: what it costs, and how to mend it."""
+
+from sitegen.formats.reading import MAX_FIELD_CHARACTERS
+from sitegen.model.problem import Fault, Problem
+
+WEB_PAGE = Fault(
+    "web-page",
+    "error",
+    "No records are read from it.",
+    "Fetch the file again from its archive, or delete it.",
+)
+NOT_REDIF = Fault(
+    "not-redif",
+    "error",
+    "No records are read from it.",
+    "Save it as UTF-8 text in which each record starts like `Template-Type: ReDIF-Paper 1.0`.",
+)
+EMPTY_FILE = Fault(
+    "empty-file", "warning", "No records are read from it.", "Fetch the file again, or delete it."
+)
+CHARSET = Fault(
+    "charset",
+    "warning",
+    "Letters outside ASCII may be garbled.",
+    "Save the file as UTF-8, add a field like `Charset: Windows-1251`, or name its character set under [charsets] in site.toml.",
+)
+LOST_CHARACTER = Fault(
+    "lost-character", "warning", "It is shown as �.", "Type the character again."
+)
+STRAY_TEXT = Fault(
+    "stray-text", "warning", "The text is ignored.", "Delete it, or start its lines with #."
+)
+TEMPLATE_TYPE = Fault(
+    "template-type",
+    "warning",
+    "The record is kept.",
+    "Start each record with a line like `Template-Type: ReDIF-Paper 1.0`.",
+)
+OBSOLETE = Fault(
+    "obsolete-template",
+    "warning",
+    "It is skipped: it describes no document or collection.",
+    "Delete it.",
+)
+MISSPELT_FIELD = Fault("misspelt-field", "warning", "It is read as that field.", "")
+MISPLACED_FIELD = Fault(
+    "misplaced-field",
+    "warning",
+    "It is read as a field of its own.",
+    "Start each field on a new line, with no space before its name or its colon.",
+)
+UNKNOWN_FIELD = Fault(
+    "unknown-field",
+    "warning",
+    "Its value is exported but not published.",
+    "Put X- before the name of a field of your own.",
+)
+FOREIGN_FIELD = Fault(
+    "foreign-field",
+    "warning",
+    "The value is kept.",
+    "Put X- before its name, or change the template's type.",
+)
+CONTINUATION = Fault(
+    "continuation", "warning", "It is read as more of the field before.", "Indent the line."
+)
+FIELD_TOO_LONG = Fault(
+    "field-too-long",
+    "error",
+    "The field is left out.",
+    f"Shorten it to {MAX_FIELD_CHARACTERS:,} characters.",
+)
+REPEATED_FIELD = Fault(
+    "repeated-field", "warning", "Only the first value is published.", "Keep one of them."
+)
+CLUSTER_ORDER = Fault(
+    "cluster-order",
+    "warning",
+    "The value is kept.",
+    "Start each cluster with its Name or URL field.",
+)
+MISSING_FIELD = Fault(
+    "missing-field", "warning", "The record is kept without it.", "Add the field."
+)
+NO_RECORD = Fault(
+    "no-record", "error", "The template is skipped.", "Add what is missing, or delete the template."
+)
+NO_HANDLE = Fault(
+    "no-handle",
+    "error",
+    "It gets a stand-in, and its address changes when a real one is added.",
+    "Add a Handle field.",
+)
+BAD_HANDLE = Fault(
+    "bad-handle",
+    "warning",
+    "The record is kept under this handle.",
+    "RePEc wants RePEc:aaa:ssssss:item, with three letters for the archive, six letters or digits for the series, and no spaces.",
+)
+BAD_URL = Fault(
+    "bad-url", "warning", "The link is left out.", "Give a whole http, https or ftp address."
+)
+MENDED_URL = Fault(
+    "mended-url",
+    "warning",
+    "The mended address is published.",
+    "Check it, and write it so in the file.",
+)
+BAD_DATE = Fault(
+    "bad-date",
+    "warning",
+    "Only what is certain of it is kept.",
+    "Write dates as yyyy, yyyy-mm or yyyy-mm-dd.",
+)
+BAD_JEL = Fault(
+    "bad-jel",
+    "warning",
+    "What is no code is left out.",
+    "List codes like E52; words belong in Keywords.",
+)
+UNASSIGNED_JEL = Fault(
+    "unassigned-jel",
+    "warning",
+    "The code is kept here, and RePEc ignores it.",
+    "Check it against the JEL classification.",
+)
+BAD_VALUE = Fault("bad-value", "warning", "The value is left out.", "Correct it.")
+BAD_EMAIL = Fault(
+    "bad-email",
+    "warning",
+    "Nothing changes here: the address is never published.",
+    "Give one e-mail address.",
+)
+SEVERAL_NAMES = Fault(
+    "several-names",
+    "warning",
+    "Each is read as a person.",
+    "Give each person a field of their own.",
+)
+REPEATED_NAME = Fault(
+    "repeated-name", "warning", "Both are shown.", "Delete one, unless they are namesakes."
+)
+
+
+class Log:
+    """The problems of one file. It knows which template is being read."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.template_line = 0
+        self.problems: list[Problem] = []
+
+    def add(
+        self, fault: Fault, line: int, message: str, *, remedy: str = "", dropped: bool = False
+    ) -> None:
+        drops = self.template_line if dropped else 0
+        self.problems.append(fault.at(self.file, line, message, remedy=remedy, repec_drops=drops))

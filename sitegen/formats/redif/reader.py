@@ -1,0 +1,157 @@
+"""Bytes to records."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+
+from msgspec import structs
+
+from sitegen.formats.reading import Located, Reading
+from sitegen.formats.redif import faults
+from sitegen.formats.redif.clusters import Gathering
+from sitegen.formats.redif.faults import Log
+from sitegen.formats.redif.fields import Field, FieldParser
+from sitegen.formats.redif.records import build_record
+from sitegen.formats.redif.repec import check_template
+from sitegen.formats.redif.spec import DOCUMENT_TYPES, OBSOLETE_TYPES, SLOTS
+from sitegen.formats.redif.templates import Template, decode, templates
+from sitegen.model.handle import UNFILED, series_of
+from sitegen.model.problem import quoted
+from sitegen.model.records import Archive, Document, Institution, Person, Record, Series
+from sitegen.model.words import fold
+
+_TYPE = re.compile(rf"(?i)\b({'|'.join([*SLOTS, *OBSOLETE_TYPES])})\b")
+_EXACT_OPENING = re.compile(r"(?i)template-type:\s*redif-[a-z]+\s+1\.0\s*(?:<br ?/?>\s*)?")
+
+
+def read(data: bytes, file: str, charset: str = "") -> Reading:
+    log = Log(file)
+    text = decode(data, charset, log)
+    parser = FieldParser(text, log)
+    found = [
+        located for template in templates(text, log) for located in _read(template, parser, log)
+    ]
+    return Reading(list(_with_handles(found, log)), log.problems)
+
+
+def _read(template: Template, parser: FieldParser, log: Log) -> Iterator[Located]:
+    if log.template_line and not template.opening.lower().startswith("template-type:"):
+        message = "RePEc does not see a new template here, and takes it for more of the one before."
+        log.add(faults.TEMPLATE_TYPE, template.line, message, dropped=True)
+    log.template_line = line = template.line or 1
+    if not (template_type := _template_type(template, log)):
+        return
+    for index, fields in enumerate(_records_in(parser.parse(template, template_type))):
+        if index:
+            log.template_line = line = fields[0].line
+            log.add(
+                faults.TEMPLATE_TYPE,
+                line,
+                "A record starts here without a Template-Type line.",
+                dropped=True,
+            )
+        check_template(fields, template_type, log)
+        values = Gathering(fields, template_type, log).values
+        yield Located(line, build_record(values, template_type, log))
+
+
+def _template_type(template: Template, log: Log) -> str:
+    match = _TYPE.search(template.opening)
+    named, line = match[1].lower() if match else "", log.template_line
+    if named in OBSOLETE_TYPES:
+        log.add(faults.OBSOLETE, line, f"The {named.title()} template is obsolete.", dropped=True)
+        return ""
+    titled = named in DOCUMENT_TYPES and any(each[:5].lower() == "title" for each in template.lines)
+    evident = (
+        named
+        if titled or (named and named not in DOCUMENT_TYPES)
+        else _evident_type(template, named)
+    )
+    if evident != named or not _EXACT_OPENING.fullmatch(template.opening):
+        said = quoted(template.opening.strip()) if template.opening else "No Template-Type line"
+        log.add(
+            faults.TEMPLATE_TYPE,
+            line,
+            f"{said} opens what is read as ReDIF-{evident.title()} 1.0.",
+            dropped=True,
+        )
+    return evident
+
+
+def _evident_type(template: Template, named: str) -> str:
+    """The type that a template's fields show, where its first line is wrong or missing."""
+    values = {
+        name.strip().lower(): value
+        for name, _, value in (line.partition(":") for line in template.lines)
+    }
+    if "name" in values and "title" not in values:
+        return "archive" if values.get("handle", "").count(":") == 1 else "series"
+    telling = {
+        "journal": "article",
+        "book-title": "chapter",
+        "name-full": "person",
+        "primary-name": "institution",
+    }
+    return named or next((kind for name, kind in telling.items() if name in values), "paper")
+
+
+def _records_in(fields: list[Field]) -> Iterator[list[Field]]:
+    """Two titles and two handles are two records that have lost the line between them."""
+    names = [field.name for field in fields]
+    title = "title" if "title" in names else "name"
+    start = 0
+    if names.count("handle") > 1 and names.count(title) > 1:
+        seen: set[str] = set()
+        for index, name in enumerate(names):
+            if {"handle", title} <= seen and name in (names[0], title, "handle"):
+                yield fields[start:index]
+                start, seen = index, set()
+            seen.add(name)
+    yield fields[start:]
+
+
+def _with_handles(found: list[Located], log: Log) -> Iterator[Located]:
+    """A document without a handle joins the series of the one before it, or else after it."""
+    handles = (
+        record.handle for _, record in found if isinstance(record, Document) and record.handle
+    )
+    neighbour = next(handles, "")
+    for line, record in found:
+        log.template_line = line
+        if record.handle:
+            neighbour = record.handle if isinstance(record, Document) else neighbour
+            yield Located(line, record)
+        elif label := _label(record):
+            handle = _stand_in_handle(record, label, neighbour)
+            log.add(
+                faults.NO_HANDLE,
+                line,
+                f"{quoted(label)} has no Handle, and is given {handle}.",
+                dropped=True,
+            )
+            yield Located(line, structs.replace(record, handle=handle))
+        else:
+            log.add(
+                faults.NO_RECORD,
+                line,
+                "The template has neither a Handle nor a title or name.",
+                dropped=True,
+            )
+
+
+def _label(record: Record) -> str:
+    match record:
+        case Document():
+            return record.title.as_plain()
+        case Institution():
+            return " ".join(unit.name for unit in record.units)
+        case Series() | Archive() | Person():
+            return str(record.name)
+
+
+def _stand_in_handle(record: Record, label: str, neighbour: str) -> str:
+    digest = hashlib.sha256(fold(label).encode()).hexdigest()[:8]
+    if not isinstance(record, Document):
+        return f"local:{digest}" if isinstance(record, Archive) else f"local:unfiled:{digest}"
+    series = UNFILED if series_of(neighbour) == UNFILED else ":".join(neighbour.split(":")[:3])
+    return f"{series}:x{digest}"

@@ -1,0 +1,78 @@
+"""What RePEc's own parser (ReDIF-perl 2.74) demands of a whole template."""
+
+import re
+
+from sitegen.formats.redif import faults
+from sitegen.formats.redif.faults import Log
+from sitegen.formats.redif.fields import Field
+from sitegen.formats.redif.spec import DOCUMENT_TYPES, MANDATORY, SPELLINGS
+from sitegen.model.problem import quoted
+from sitegen.model.text import plain_text
+
+_ARCHIVE = "(?i)(?:RePEc|ReLIS|mapin):[a-z]{3}"
+_HANDLES = {
+    "archive": re.compile(_ARCHIVE),
+    "series": re.compile(_ARCHIVE + ":[a-z0-9]{6}"),
+    "institution": re.compile(_ARCHIVE + ":[a-z0-9]{7}"),
+    "person": re.compile(_ARCHIVE + r":\d{4}-\d\d-\d\d:[\w.-]+|p[a-z]+\d+"),
+    **dict.fromkeys(
+        DOCUMENT_TYPES,
+        re.compile(_ARCHIVE + r""":[a-z0-9]{6}:[a-z0-9!"%&'()*+,./:<>=?@\\_`{}~-]+"""),
+    ),
+}
+_EMAIL = re.compile(r"[^\s@]{1,100}@[\w-]+\.[\w.-]+")
+
+
+def check_template(fields: list[Field], template_type: str, log: Log) -> None:
+    given = {field.name: field for field in fields if field.value.strip()}
+    for group in MANDATORY[template_type]:
+        if not any(
+            name in given and (given[name].seen_by_repec or _seen(fields, name)) for name in group
+        ):
+            wanted = " or ".join(SPELLINGS[name] for name in group)
+            if any(name in given for name in group):
+                log.add(
+                    faults.MISPLACED_FIELD,
+                    log.template_line,
+                    f"RePEc does not see this record's {wanted}.",
+                    dropped=True,
+                )
+            else:
+                log.add(
+                    faults.MISSING_FIELD,
+                    log.template_line,
+                    f"The record has no {wanted}.",
+                    dropped=True,
+                )
+    if handle := given.get("handle"):
+        _check_handle(handle, fields, template_type, log)
+    if (email := given.get("maintainer-email")) and not _EMAIL.search(email.value[:500]):
+        log.add(
+            faults.BAD_EMAIL, email.line, "Maintainer-Email is no e-mail address.", dropped=True
+        )
+
+
+def _seen(fields: list[Field], name: str) -> bool:
+    return any(
+        field.name == name and field.seen_by_repec and field.value.strip() for field in fields
+    )
+
+
+def _check_handle(handle: Field, fields: list[Field], template_type: str, log: Log) -> None:
+    text = plain_text(handle.value[:1000])
+    if not _HANDLES[template_type].fullmatch(text):
+        log.add(
+            faults.BAD_HANDLE,
+            handle.line,
+            f"{quoted(text)} is no valid handle for ReDIF-{template_type.title()}.",
+            dropped=True,
+        )
+    elif not handle.seen_by_repec:
+        log.add(
+            faults.MISPLACED_FIELD,
+            handle.line,
+            "RePEc does not see this record's Handle.",
+            dropped=True,
+        )
+    elif [field.name for field in fields].count("handle") > 1:
+        log.add(faults.REPEATED_FIELD, handle.line, "The record has a second Handle.", dropped=True)

@@ -1,0 +1,145 @@
+"""A file's bytes, cut into templates."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sitegen.formats.redif import faults
+from sitegen.formats.redif.faults import Log
+from sitegen.model.problem import quoted
+from sitegen.model.text import plain_text
+
+_CHARSET = re.compile(rb"(?im)(?:^|\r)charset *: *([\w-]+)")
+_TEMPLATE_BYTES = re.compile(rb"(?im)^(?=template-type:)")
+_CR_ENDS_LINE = re.compile(r"\r(?:[A-Za-z-]+:|[ \t#])")
+# The second form is a damaged line, such as `late-Type: ReDIF-Article 1.0`.
+_OPENING = re.compile(
+    r"(?i)[ \t]*(?:template[-_ ]*type *:|(?!x-|type)[a-z]{1,9}-type *:(?= *redif-\w+ 1))(.*)"
+)
+_GLUED_OPENING = re.compile(r"(?i)(?<=\S)(?<!x-)template-type: *redif-\w+ 1\.0\s*$")
+_WEB_PAGE = re.compile(r"(?i)<(?:!doctype html|html|head|body|h1|title|br|meta|script)\b")
+_PAGE_TITLE = re.compile(r"(?i)<(?:title|h1)[^<>]{0,99}>\s*([^<]{1,200})")
+_IGNORED = re.compile(r"\s*(?:#.*|<\?xml.*|\x1a)?\s*")
+# No language that Windows-1252 serves has a run of five accented letters; Cyrillic read as it does.
+_GARBLED = re.compile("[À-ÖØ-öø-ÿ]{5}|[a-z][ýðþ][a-z]*[ýðþ]")
+
+
+class Template(NamedTuple):
+    line: int
+    opening: str
+    """The `Template-Type` line, or nothing where a file starts without one."""
+    lines: list[str]
+    """The lines after it."""
+
+
+def decode(data: bytes, charset: str, log: Log) -> str:
+    """RuPEc's templates each name their character set, so one file may hold several."""
+    if data.isascii():
+        return data.decode()
+    declared = _CHARSET.findall(data)
+    if (
+        len({name.lower() for name in declared}) > 1
+        and len(parts := _TEMPLATE_BYTES.split(data)) > 2
+    ):
+        return "".join(decode(part, charset, log) for part in parts)
+    charset = declared[0].decode() if declared else charset
+    if charset and not _is_charset(charset):
+        log.add(faults.CHARSET, 1, f"The character set {quoted(charset)} is unknown.")
+        charset = ""
+    text, encoding = _as_text(data, charset)
+    if encoding in ("cp1252", "latin-1") and not charset and (garbled := _GARBLED.search(text)):
+        line = text.count("\n", 0, garbled.start()) + 1
+        message = (
+            f"The file names no character set, and as Windows-1252 it has {quoted(garbled[0])}."
+        )
+        log.add(faults.CHARSET, line, message)
+    return text
+
+
+def _as_text(data: bytes, charset: str) -> tuple[str, str | None]:
+    from bs4 import UnicodeDammit
+
+    # UTF-8 comes first because an editor that converts a file leaves its Charset field behind.
+    encodings = ["utf-8", charset or "cp1252", "latin-1"]
+    decoded = UnicodeDammit(data, user_encodings=encodings)
+    return decoded.unicode_markup or "", decoded.original_encoding
+
+
+def _is_charset(name: str) -> bool:
+    try:
+        codecs.lookup(name)
+        b"ab".decode(name, "ignore")
+    except (LookupError, ValueError):
+        return False
+    return True
+
+
+def templates(text: str, log: Log) -> Iterator[Template]:
+    if "\0" in text[:200]:
+        log.add(faults.NOT_REDIF, 1, "The file is binary, or UTF-16 without a byte-order mark.")
+        return
+    found = _cut(_lines(text))
+    preamble = next(found)
+    has_fields = any(line.lower().startswith(("title:", "handle:")) for line in preamble.lines)
+    first = next(found, None)
+    if has_fields and not _WEB_PAGE.match(text.lstrip()):
+        yield preamble
+    elif first is None:
+        _explain_no_templates(text, preamble.lines, log)
+    elif stray := _first_text(preamble.lines):
+        log.add(
+            faults.STRAY_TEXT, stray[0], f"{quoted(stray[1])} stands before the first template."
+        )
+    if first is not None:
+        yield first
+        yield from found
+
+
+def _lines(text: str) -> list[str]:
+    """Not `splitlines`: it also cuts at the control characters that stand for ligatures."""
+    text = text.replace("\ufeff", "").replace("ï»¿", "")
+    if "\r" in text:
+        text = re.sub("\r{1,3}\n", "\n", text)
+        if "\n" not in text or _CR_ENDS_LINE.search(text):
+            text = text.replace("\r", "\n")
+    return text.split("\n")
+
+
+def _cut(lines: list[str]) -> Iterator[Template]:
+    """First comes what stands before any `Template-Type` line."""
+    start, opening = 0, ""
+    for index in [i for i, line in enumerate(lines) if "ype" in line or "YPE" in line]:
+        line = lines[index]
+        if _OPENING.match(line):
+            yield Template(start, opening, lines[start:index])
+            start, opening = index + 1, line
+        elif not line.startswith("#") and (glued := _GLUED_OPENING.search(line)):
+            # Files that were joined, the first of them without a final newline.
+            yield Template(start, opening, [*lines[start:index], line[: glued.start()]])
+            start, opening = index + 1, glued[0]
+    yield Template(start, opening, lines[start:])
+
+
+def _first_text(lines: list[str]) -> tuple[int, str] | None:
+    numbered = enumerate(lines, 1)
+    return next(
+        ((n, line.strip()) for n, line in numbered if not _IGNORED.fullmatch(line.strip())), None
+    )
+
+
+def _explain_no_templates(text: str, lines: list[str], log: Log) -> None:
+    if _WEB_PAGE.search(text[:5000]):
+        title = _PAGE_TITLE.search(text[:20000])
+        called = f" ({quoted(plain_text(title[1]))})" if title else ""
+        log.add(
+            faults.WEB_PAGE, 1, f"This is a web page or a server's error page{called}, not ReDIF."
+        )
+    elif stray := _first_text(lines):
+        log.add(
+            faults.NOT_REDIF,
+            stray[0],
+            f"The file has no ReDIF template; it starts {quoted(stray[1])}.",
+        )
+    elif not text.strip():
+        log.add(faults.EMPTY_FILE, 1, "The file is empty.")

@@ -1,0 +1,1 @@
+"""The records that every format is read into. No disk, no network."""

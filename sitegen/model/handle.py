@@ -1,0 +1,84 @@
+"""Handles, and the addresses that follow from them for good.
+
+A handle may hold `../`, differ from another in nothing that a file system keeps, or name a Windows
+device. Each part that is not plainly safe gets a digest after `--`, which no safe part contains, so
+distinct handles have distinct paths.
+"""
+
+import hashlib
+import re
+
+from anyascii import anyascii
+
+UNFILED = "local:unfiled:unfiled"
+"""The series of documents whose handles name none."""
+
+_RESERVED = re.compile(r"(?:con|aux|prn|nul|com\d|lpt\d|index)(?:\.|$)")
+_CODE = re.compile(r"[a-z0-9]{1,20}")
+_ITEM = re.compile(r"(?![a-z]_)[a-z0-9][a-z0-9._-]{0,55}(?<![.-])")
+_ARTICLE = re.compile(r"[a-z]:[a-z0-9:.-]{1,54}(?<![.-])")
+_PLAIN_NAME = re.compile(r"[a-z0-9 ]{2,60}")
+
+
+def series_of(handle: str) -> str:
+    """The handle of a document's series, in lower case."""
+    parts = handle.lower().split(":", 3)
+    return ":".join(parts[:3]) if len(parts) == 4 and all(parts) else UNFILED
+
+
+def archive_of(series: str) -> str:
+    return ":".join(series.lower().split(":")[:2])
+
+
+def document_path(handle: str, copy: int = 1) -> str:
+    """Later documents with a handle that is taken are its second and third copies."""
+    series = series_of(handle)
+    item = handle.lower().removeprefix(series + ":")
+    if "--" in item or _RESERVED.match(item):
+        item = _digested(item, 40)
+    elif _ARTICLE.fullmatch(item):
+        item = item.replace(":", "_")
+    elif not _ITEM.fullmatch(item):
+        item = _digested(item, 40)
+    return f"papers/{_series_folder(series)}/{item}{f'--{copy}' if copy > 1 else ''}.html"
+
+
+def series_path(series: str) -> str:
+    return f"series/{_series_folder(series.lower())}.html"
+
+
+def archive_path(archive: str) -> str:
+    return f"archives/{_archive_code(archive.lower())}.html"
+
+
+def author_slug(folded_name: str) -> str:
+    if _PLAIN_NAME.fullmatch(folded_name) and not _RESERVED.match(folded_name):
+        return folded_name.replace(" ", "-")
+    return _digested(folded_name, 50)
+
+
+def author_path(slug: str) -> str:
+    """Two letters spread a million authors below Netlify's limit of files in a folder."""
+    return f"authors/{slug[:2].rstrip('-')}/{slug}.html"
+
+
+def slug(text: str) -> str:
+    return "-".join(re.findall("[a-z0-9]+", anyascii(text).lower()))
+
+
+def _series_folder(series: str) -> str:
+    return f"{_archive_code(archive_of(series))}/{_code(':'.join(series.split(':')[2:]))}"
+
+
+def _archive_code(archive: str) -> str:
+    authority, _, code = archive.partition(":")
+    return _code(code) if authority == "repec" and code else _digested(f"{code}:{authority}", 10)
+
+
+def _code(code: str) -> str:
+    return code if _CODE.fullmatch(code) and not _RESERVED.match(code) else _digested(code, 10)
+
+
+def _digested(text: str, width: int) -> str:
+    digest = hashlib.sha256(text.encode()).hexdigest()[:10]
+    return f"{slug(text)[:width].rstrip('-') or 'x'}--{digest}"

@@ -1,0 +1,162 @@
+"""A name as a record gives it. Which person it stands for is the catalogue's business."""
+
+import re
+
+from msgspec import Struct
+
+from sitegen.model.repair import in_one_alphabet
+from sitegen.model.words import fold, has_cjk
+
+_PARTICLES = frozenset(
+    "af al da dal das de degli dei del dela della den der des di dos du el la las le los op te ten"
+    " ter van vande vanden vander von zu zur".split()
+)
+_SUFFIX = re.compile(r"[, ] ?((?:Jr|Sr|JR|SR|jr)\.?|II|III|IV)$")
+_HONOURS = re.compile(
+    r"^(?:(?:Assoc|Asst|Prof|Dr|Mrs?|Ms)(?:\. ?| )|Professor )+|, ?(?:Ph\.? ?D|M\.D|MBA|MSc)\.?$"
+)
+_ORGANISATION = re.compile(
+    r"(?i)\b(?:universi[td]\w+|institut\w*|department|journals?|editorial|editors|team|committee"
+    r"|council|association|society|commission|cent(?:er|re)|ministry|organi[sz]ation|foundation"
+    r"|bureau|agency|office|group|faculty|consortium|secretariat|laboratory|inc|ltd|admin"
+    r"|(?:school|college|bank|board) of|(?:world|central|national|reserve) bank|monetary fund)\b"
+)
+_NOBODY = re.compile(
+    r"(?:anon|anonymous|anonymous authors?|et al|others|unknown|various|various authors|n a|none"
+    r"|(?:evaluator|reviewer|referee|author|evaluation manager)(?: \d+\b.*| name)?)"
+)
+_INITIALS = re.compile(r"(?:[^\W\d_]\.-? ?){1,4}")
+_JOINER = re.compile(r",? (?:and|&) |; ?")
+
+
+class Name(Struct, frozen=True, array_like=True, gc=False):
+    family: str
+    """All of the name, for an organisation or a person with one name."""
+    given: str = ""
+    suffix: str = ""
+
+    def __str__(self) -> str:
+        if not self.given:
+            return f"{self.family} {self.suffix}" if self.suffix else self.family
+        if has_cjk(self.family):
+            return self.family + self.given
+        if self.suffix:
+            return f"{self.given} {self.family} {self.suffix}"
+        return f"{self.given} {self.family}"
+
+    def inverted(self) -> str:
+        if not self.given or has_cjk(self.family):
+            return str(self)
+        if self.suffix:
+            return f"{self.family}, {self.given}, {self.suffix}"
+        return f"{self.family}, {self.given}"
+
+    def is_organisation(self) -> bool:
+        return not self.given and (is_organisation(self.family) or _is_acronym(self.family))
+
+
+def is_organisation(text: str) -> bool:
+    return _ORGANISATION.search(text) is not None
+
+
+def is_nobody(folded_name: str) -> bool:
+    """Whether this stands in for a name, as "Anonymous" and "Evaluator 2" do."""
+    return not folded_name or _NOBODY.fullmatch(folded_name) is not None
+
+
+def split_people(text: str) -> list[str]:
+    """The names in a field that should have held one."""
+    if (
+        "," not in text and ";" not in text and " and " not in text and "&" not in text
+    ) or is_organisation(text):
+        return [text]
+    if re.search(r"\([^()]*(?:[,;&]| and )", text):
+        return [text]
+    parts = [part.strip(" ,") for part in _JOINER.split(text) if part.strip(" ,")]
+    listed = [name.strip() for part in parts for name in part.split(",")]
+    # "van der Berg, Jan Willem" is one person, so a list with commas has at least three.
+    if len(listed) > 2 and all(" " in name for name in listed):
+        return listed
+    return parts if parts and all(" " in part or "," in part for part in parts) else [text]
+
+
+def parse_name(full: str, given: str = "", family: str = "") -> Name:
+    """Parts that the source supplies win over what the full name suggests."""
+    if family:
+        return _from_parts(full, given, family)
+    full = in_one_alphabet(_HONOURS.sub("", full) or full).strip(" ,;") or full
+    if has_cjk(full) or is_organisation(full) or is_nobody(fold(full)) or _is_acronym(full):
+        return Name(full)
+    full, suffix = _without_suffix(full)
+    if "," in full:
+        family, _, given = full.partition(",")
+        family, inner_suffix = _without_suffix(family.strip())
+        if match := _SUFFIX.match(" " + given.partition(",")[0].strip()):  # BibTeX's order
+            inner_suffix, given = match[1], given.partition(",")[2]
+        return _recased(family, given.strip(" ,"), suffix or inner_suffix)
+    return _recased(*_split_words(full), suffix)
+
+
+def _from_parts(full: str, given: str, family: str) -> Name:
+    suffix = ""
+    if full != f"{given} {family}":
+        full, suffix = _without_suffix(full)
+        if suffix and family.endswith(suffix):
+            suffix = ""
+        # The full name often has the middle initial that the parts leave out.
+        if full.endswith(" " + family) and full.startswith(given) and "," not in full:
+            given = full.removesuffix(" " + family)
+        elif full.startswith(f"{family}, {given}"):
+            given = full.removeprefix(family + ", ")
+    if not given:
+        return Name(family, "", suffix)
+    return _recased(in_one_alphabet(family), in_one_alphabet(given), suffix)
+
+
+def _without_suffix(text: str) -> tuple[str, str]:
+    match = _SUFFIX.search(text)
+    return (text[: match.start()].rstrip(" ,"), match[1]) if match and match.start() else (text, "")
+
+
+def _split_words(full: str) -> tuple[str, str]:
+    """The family name and the given names, where no comma parts them."""
+    words = re.findall(r"\([^()]*\)|[^\s(]+|\(", full)
+    if len(words) < 2:
+        return full, ""
+    rest = " ".join(words[1:])
+    if _INITIALS.fullmatch(rest) and rest.isupper() and "." not in words[0]:
+        return words[0], rest  # Ivanov I.I.
+    if _is_shouted(words[0]) and len(words[0]) > 3 and not any(map(_is_shouted, words[1:])):
+        return words[0], rest  # ZHAO Zheng
+    start = len(words) - 1 - (words[-1].startswith("(") and len(words) > 2)
+    if not _is_shouted(words[0]):
+        while start > 1 and _is_shouted(words[start]) and _is_shouted(words[start - 1]):
+            start -= 1
+    start = next((i for i in range(1, start) if words[i].lower() in _PARTICLES), start)
+    return " ".join(words[start:]), " ".join(words[:start])
+
+
+def _is_acronym(text: str) -> bool:
+    return text.isupper() and text.isalpha() and len(text) > 1
+
+
+def _is_shouted(word: str) -> bool:
+    return word.isupper() and "." not in word and len(word) > 1
+
+
+def _recased(family: str, given: str, suffix: str) -> Name:
+    """Capitals mark a surname in many archives. A short given name in capitals is initials."""
+    if not family or not given:
+        return Name(family or given or suffix, "", suffix if family or given else "")
+    if family.isupper():
+        family = _title_case(family)
+        given = " ".join(
+            _title_case(w) if _is_shouted(w) and len(w) > 2 else w for w in given.split()
+        )
+    return Name(family, given, suffix)
+
+
+def _title_case(text: str) -> str:
+    # Python lowers a Turkish İ to an i and a second dot.
+    cased = re.sub(r"[^\W\d_]+", lambda m: m[0][0] + m[0][1:].lower().replace("i̇", "i"), text)
+    return re.sub(r"\bMc([a-z])", lambda m: "Mc" + m[1].upper(), cased)

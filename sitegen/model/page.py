@@ -1,0 +1,16 @@
+"""A page that the maintainer wrote."""
+
+from msgspec import Struct
+
+HOME = "index.html"
+"""The path of `pages/index.md`, which introduces the home page."""
+MAX_PAGES = 2048
+
+
+class Page(Struct, frozen=True):
+    path: str
+    title: str
+    html: str
+    text: str
+    order: int
+    in_navigation: bool

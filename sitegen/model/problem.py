@@ -1,0 +1,46 @@
+"""What is wrong with the input, as data."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Fault(Struct, frozen=True):
+    """A kind of problem. An error costs a whole record or file, here or at RePEc."""
+
+    code: str
+    severity: Literal["error", "warning"]
+    consequence: str
+    remedy: str
+
+    def at(
+        self, file: str, line: int, message: str, *, remedy: str = "", repec_drops: int = 0
+    ) -> "Problem":
+        return Problem(
+            file=file,
+            line=line,
+            code=self.code,
+            severity="error" if repec_drops else self.severity,
+            message=message,
+            consequence=self.consequence,
+            remedy=remedy or self.remedy,
+            repec_drops=repec_drops,
+        )
+
+
+class Problem(Struct, frozen=True, order=True):
+    file: str
+    line: int
+    code: str
+    severity: Literal["error", "warning"]
+    message: str
+    consequence: str
+    remedy: str
+    repec_drops: int = 0
+    """The first line of the record that RePEc's own parser drops for this, or 0."""
+
+
+def quoted(value: str) -> str:
+    """A value from a file, short and harmless enough for a terminal."""
+    shown = "".join(c if c.isprintable() else " " for c in value[:70])
+    return f'"{shown}…"' if len(value) > 70 else f'"{shown}"'

@@ -1,0 +1,54 @@
+"""Addresses from harvested data. Only http, https and ftp ever become links."""
+
+import re
+from urllib.parse import quote, unquote
+
+LOCAL_FILES = "files/"
+"""A file address that starts with this names a file of the site's own."""
+
+_HOST = r"(?:[\w-]{1,63}\.){0,20}[\w-]{1,63}\.?(?::\d{1,5})?"
+_CLEAN = re.compile(r"(?:https?|ftp)://[a-z0-9]+(?:[.-][a-z0-9]+)*(?:/[A-Za-z0-9/._~=,+-]*)?")
+_ADDRESS = re.compile(rf"(?i)(https?|ftp):/{{1,3}}(?:[^/@\s]{{1,100}}@)?({_HOST})([/?#].*)?")
+# `hhttp://x`, `https: https://x`, `URL: http://x` and `<http://x>`.
+_STUTTER = re.compile(r"(?i)(?:h|[<\"']|(?:https?|url):/* ?)(?=(?:https?|ftp)://)")
+_BARE_HOST = re.compile(
+    r"(?i)www\.[\w.-]+(?:/.*)?|(?:[\w-]+\.)+(?:[a-z]{2}|com|org|edu|net|gov|int|info)(?:/.*)?"
+)
+_NOT_A_HOST = re.compile(r"(?i)[^/]*\.(?:ps|gz|do|py|md)")
+_DOI = re.compile(r"(?i)(?:doi:? ?|(?:https?://)?(?:dx\.|www\.)?doi\.org/)?(10\.\d{4,9}/\S+)")
+
+
+def web_address(text: str) -> str:
+    """The address as a browser needs it, or nothing if the text is none."""
+    if _CLEAN.fullmatch(text):
+        return text
+    if stutter := _STUTTER.match(text):
+        text = text[stutter.end() :].rstrip(">\"'")
+    if _BARE_HOST.fullmatch(text) and not _NOT_A_HOST.fullmatch(text):
+        text = "http://" + text
+    match = _ADDRESS.fullmatch(re.sub(r"(?<=://) +", "", text))
+    if not match:
+        return ""
+    path, mark, fragment = (match[3] or "").replace("&amp;", "&").replace("\\", "/").partition("#")
+    return f"{match[1].lower()}://{match[2]}{_quoted(path)}{mark}{_quoted(fragment)}"
+
+
+def file_address(text: str) -> str:
+    """A web address, or the path of a file in `content/files/`."""
+    path = text.replace("\\", "/").removeprefix("./").removeprefix("/")
+    if path.lower().startswith(LOCAL_FILES) and ".." not in unquote(path).split("/"):
+        return LOCAL_FILES + quote(unquote(path[len(LOCAL_FILES) :]))
+    return web_address(text)
+
+
+def parse_doi(text: str) -> str:
+    match = _DOI.fullmatch(text)
+    return match[1] if match else ""
+
+
+def doi_address(doi: str) -> str:
+    return "https://doi.org/" + quote(doi, safe="/:();")
+
+
+def _quoted(text: str) -> str:
+    return quote(re.sub("%(?![0-9A-Fa-f]{2})", "%25", text), safe="%/?:@!$&'()*+,;=~")

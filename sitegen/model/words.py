@@ -1,0 +1,57 @@
+"""Text as words. `themes/default/scripts/search/words.ts` must agree with this to the letter."""
+
+import unicodedata
+
+import regex
+
+MAX_WORD = 40
+
+# Latin, Greek and Cyrillic accents, Hebrew and Arabic vowel points, and invisible marks.
+_IGNORED = regex.compile(r"[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0670\p{Cf}]")
+_CJK = r"\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\u30fc"
+_WORD = regex.compile(rf"([{_CJK}]+)|([[\p{{L}}\p{{N}}\p{{M}}]--[{_CJK}]]+)", regex.V1)
+_HAS_CJK = regex.compile(f"[{_CJK}]")
+# Letters that Unicode does not take apart, though readers type them without their strokes.
+_PLAIN_LETTERS = str.maketrans(
+    dict(zip("łŁøØđĐðÐħĦı", "lLoOdDdDhHi", strict=True))
+    | {"ß": "ss", "ẞ": "SS", "æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe", "þ": "th", "Þ": "Th"}
+    | {"ς": "σ", "ʼ": "'", "ʻ": "'", "™": " ", "´": "'"}
+)
+_ASCII_GAPS = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256))
+
+
+def chunks(text: str) -> list[bytes]:
+    """A quick first cut, at ASCII spaces and punctuation. No word spans two chunks."""
+    return text.encode().translate(_ASCII_GAPS).split()
+
+
+def written_words(text: str) -> list[str]:
+    """The words without their accents, in the case that they were written in.
+
+    Chinese, Japanese and Korean have no spaces to go by, so each character starts a word of two.
+    """
+    if text.isascii():
+        return [chunk[:MAX_WORD].decode() for chunk in chunks(text)]
+    apart = unicodedata.normalize("NFKD", text.translate(_PLAIN_LETTERS))
+    bare = unicodedata.normalize("NFC", _IGNORED.sub("", apart)).translate(_PLAIN_LETTERS)
+    found: list[str] = []
+    for run, word in _WORD.findall(bare):
+        found += [run[i : i + 2] for i in range(len(run))] or [word[:MAX_WORD]]
+    return found
+
+
+def lower(word: str) -> str:
+    return word.lower().replace("ς", "σ")
+
+
+def fold(text: str) -> str:
+    """What is left of a text when accents, case and punctuation do not count."""
+    if text.isascii():
+        return " ".join(
+            [word[:MAX_WORD] for word in b" ".join(chunks(text)).decode().split()]
+        ).lower()
+    return lower(" ".join(written_words(text)))
+
+
+def has_cjk(text: str) -> bool:
+    return not text.isascii() and _HAS_CJK.search(text) is not None
