@@ -1,0 +1,93 @@
+"""`content/.cache/`: safe to delete, and thrown away whenever it is not as we left it."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from sitegen.errors import SitegenError
+
+FOLDER_NAME = ".cache"
+
+_SEAL = "seal"
+_FULL_OR_FORBIDDEN = (
+    "SQLITE_FULL",
+    "SQLITE_IOERR",
+    "SQLITE_READONLY",
+    "SQLITE_PERM",
+    "SQLITE_CANTOPEN",
+)
+
+
+class DamagedCacheError(Exception):
+    pass
+
+
+@contextmanager
+def locked(file: Path, folder: Path) -> Iterator[None]:
+    lock = FileLock(file, timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise SitegenError(
+            f"Another build is already running on {folder}. Nothing was changed; try again when it has finished."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def trusted(cache: Path) -> Iterator[None]:
+    """Empties the cache unless this very code sealed it, and seals it after an orderly end."""
+    seal = cache / _SEAL
+    code = _code_digest()
+    if not seal.is_file() or seal.read_bytes() != _seal(cache, code):
+        _empty(cache)
+    try:
+        yield
+    except SitegenError:
+        _write_seal(cache, code)
+        raise
+    except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
+        _empty(cache)
+        if getattr(error, "sqlite_errorname", "").startswith(_FULL_OR_FORBIDDEN):
+            raise SitegenError(
+                f"Cannot write the cache in {cache}: {error}. Is the disk full? The next build will complete the site."
+            ) from None
+        raise DamagedCacheError from error
+    _write_seal(cache, code)
+
+
+def _databases(cache: Path) -> list[Path]:
+    return sorted(cache.glob("*.db*"))
+
+
+def _empty(cache: Path) -> None:
+    for file in [*_databases(cache), cache / _SEAL]:
+        file.unlink(missing_ok=True)
+
+
+def _seal(cache: Path, code: str) -> bytes:
+    stamps = [
+        (file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in _databases(cache)
+    ]
+    return repr((code, stamps)).encode()
+
+
+def _write_seal(cache: Path, code: str) -> None:
+    seal, wanted = cache / _SEAL, _seal(cache, code)
+    if not seal.is_file() or seal.read_bytes() != wanted:
+        seal.write_bytes(wanted)
+        (cache / ".gitignore").write_text("*\n")
+
+
+def _code_digest() -> str:
+    """Any change to sitegen may change what it makes of the same content."""
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()

@@ -1,0 +1,1 @@
+"""Records joined: the store, the register, and the look-ups through which pages see them."""

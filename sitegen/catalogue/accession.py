@@ -1,0 +1,152 @@
+"""Bringing the register and the table of documents into line with the records."""
+
+import datetime
+import sqlite3
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from msgspec import msgpack, structs
+
+from sitegen.catalogue import register
+from sitegen.catalogue.claims import Claim, claims_by_key, distinct_documents, match_rows
+from sitegen.catalogue.database import listed
+from sitegen.catalogue.entry import Entry
+from sitegen.catalogue.register import Row
+from sitegen.catalogue.store import set_problems
+from sitegen.model.handle import document_path
+
+OWN_SOURCE = "own"
+
+
+@dataclass
+class Accession:
+    changed: list[int] = field(default_factory=list)
+    """The numbers of the documents that are new, different or gone."""
+    withdrawn: list[Row] = field(default_factory=list)
+    rewritten: list[Row] = field(default_factory=list)
+    """The rows of the register that are new or different."""
+
+
+def accession(store: sqlite3.Connection, handles: list[str], today: datetime.date) -> Accession:
+    result = Accession()
+    keys = listed(handles)
+    rows_by_key = _rows(store, keys)
+    store.execute("DELETE FROM problems WHERE owner IN (SELECT value FROM json_each(?))", (keys,))
+    placed: list[tuple[Claim, Row]] = []
+    arrivals: list[tuple[Claim, str]] = []
+    for key, claims in claims_by_key(store, keys):
+        if len(claims) > 1:
+            claims, problems = distinct_documents(claims)
+            set_problems(store, key, problems)
+        rows = rows_by_key.get(key, [])
+        matched = match_rows(claims, rows) if rows else {}
+        placed += [(claim, matched[claim.id]) for claim in claims if claim.id in matched]
+        arrivals += _with_paths([claim for claim in claims if claim.id not in matched], rows)
+    _refresh(placed, result)
+    _withdraw([row for rows in rows_by_key.values() for row in rows], placed, result)
+    placed += _numbered(store, arrivals, today, result)
+    register.put(store, result.rewritten)
+    _place(store, placed, result)
+    return result
+
+
+def _rows(store: sqlite3.Connection, keys: str) -> dict[str, list[Row]]:
+    rows = defaultdict(list)
+    query = f"SELECT key, {register.COLUMNS} FROM register WHERE key IN (SELECT value FROM json_each(?))"
+    for key, *columns in store.execute(query, (keys,)):
+        rows[key].append(Row(*columns))
+    return rows
+
+
+def _with_paths(claims: list[Claim], rows: list[Row]) -> list[tuple[Claim, str]]:
+    taken = {row.path for row in rows}
+    found, copy = [], 1
+    for claim in claims:
+        while (path := document_path(claim.handle, copy)) in taken:
+            copy += 1
+        taken.add(path)
+        found.append((claim, path))
+    return found
+
+
+def _refresh(placed: list[tuple[Claim, Row]], result: Accession) -> None:
+    for claim, row in placed:
+        now = (claim.handle, claim.file, claim.identity, claim.title, "listed")
+        if (row.handle, row.file, row.identity, row.title, row.status) != now:
+            row.handle, row.file, row.identity, row.title, row.status = now
+            row.source = _source(claim.file)
+            result.rewritten.append(row)
+
+
+def _withdraw(rows: list[Row], placed: list[tuple[Claim, Row]], result: Accession) -> None:
+    present = {row.number for _, row in placed}
+    for row in rows:
+        if row.status == "listed" and row.number not in present:
+            row.status = "withdrawn"
+            result.withdrawn.append(row)
+            result.rewritten.append(row)
+            result.changed.append(row.number)
+
+
+def _numbered(
+    store: sqlite3.Connection,
+    arrivals: list[tuple[Claim, str]],
+    today: datetime.date,
+    result: Accession,
+) -> list[tuple[Claim, Row]]:
+    """A batch is numbered in order of publication. A source's first batch is backlist, not news."""
+    if not arrivals:
+        return []
+    (last,) = store.execute("SELECT coalesce(max(number), 0) FROM register").fetchone()
+    known_sources = {source for (source,) in store.execute("SELECT DISTINCT source FROM register")}
+    arrivals.sort(key=lambda arrival: (arrival[0].date, arrival[1]))
+    placed, day = [], today.isoformat()
+    for number, (claim, path) in enumerate(arrivals, last + 1):
+        source = _source(claim.file)
+        arrival = "new" if source in known_sources else "backlist"
+        row = Row(
+            number,
+            claim.handle,
+            path,
+            source,
+            claim.file,
+            day,
+            arrival,
+            "listed",
+            claim.identity,
+            claim.title,
+        )
+        result.rewritten.append(row)
+        placed.append((claim, row))
+    return placed
+
+
+def _source(file: str) -> str:
+    parts = file.split("/")
+    return f"harvested/{parts[1]}" if parts[0] == "harvested" and len(parts) > 2 else OWN_SOURCE
+
+
+def _place(store: sqlite3.Connection, placed: list[tuple[Claim, Row]], result: Accession) -> None:
+    query = "SELECT number, digest FROM documents WHERE number IN (SELECT value FROM json_each(?))"
+    digests = dict(store.execute(query, (listed(row.number for _, row in placed),)))
+    result.changed += [
+        row.number for claim, row in placed if digests.get(row.number) != claim.digest
+    ]
+    store.executemany(
+        "DELETE FROM documents WHERE number = ?", [(row.number,) for row in result.withdrawn]
+    )
+    store.executemany(
+        "REPLACE INTO documents SELECT ?, id, digest, ?, entry FROM records WHERE id = ?",
+        ((row.number, row.path, claim.id) for claim, row in placed),
+    )
+    # An entry was made before the register had its say about the path.
+    moved = store.execute(
+        "SELECT number, path, entry FROM documents WHERE number IN (SELECT value FROM json_each(?))"
+        " AND NOT instr(entry, CAST(path AS BLOB))",
+        (listed(row.number for _, row in placed),),
+    )
+    for number, path, entry in moved.fetchall():
+        mended = structs.replace(msgpack.decode(entry, type=Entry), path=path)
+        store.execute(
+            "UPDATE documents SET entry = ? WHERE number = ?", (msgpack.encode(mended), number)
+        )

@@ -1,0 +1,63 @@
+"""A document as one line of a list."""
+
+import re
+
+from msgspec import Struct
+
+from sitegen.model.handle import document_path, series_of
+from sitegen.model.records import Document
+
+_NAMES_SHOWN = 8
+_DIGITS = re.compile(r"\d+")
+
+
+class Entry(Struct, frozen=True, array_like=True, gc=False):
+    path: str
+    title_html: str
+    byline: str
+    year: int
+    """0 where the record has no date."""
+    series: str
+    place: str
+    """Where in its series: a number, or a volume, an issue and pages."""
+    online: bool
+    order: str
+    """Sorts by date, and then as a series is numbered."""
+
+    @classmethod
+    def from_document(cls, document: Document) -> "Entry":
+        date = document.date
+        numbering = f"{document.volume} {document.issue} {document.pages} {document.number or document.handle}"
+        return cls(
+            path=document_path(document.handle),
+            title_html=document.heading.html,
+            byline=byline(document),
+            year=date.year if date else 0,
+            series=series_of(document.handle),
+            place=_place(document),
+            online=document.online,
+            order=f"{date.as_iso() if date else ''} {_DIGITS.sub(_sortable, numbering[:100])}",
+        )
+
+
+def byline(document: Document) -> str:
+    people = document.creators
+    names = ", ".join([str(person.name) for person in people[:_NAMES_SHOWN]])
+    if len(people) > _NAMES_SHOWN:
+        names += " et al."
+    if people and not document.authors:
+        names += " (eds.)" if len(people) > 1 else " (ed.)"
+    return names
+
+
+def _place(document: Document) -> str:
+    if document.type != "article":
+        return document.number
+    issue = document.volume + (f"({document.issue})" if document.issue else "")
+    return ", ".join(filter(None, [issue, document.pages.replace("-", "–")]))
+
+
+def _sortable(number: re.Match[str]) -> str:
+    """Its length comes first, so that 9 sorts before 10."""
+    digits = number[0].lstrip("0")
+    return chr(48 + len(digits)) + digits

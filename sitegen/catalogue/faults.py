@@ -1,0 +1,64 @@
+"""What can be wrong with a content folder, beyond the text of any one record."""
+
+from sitegen.formats.reading import MAX_FILE_BYTES
+from sitegen.model.problem import Fault
+
+UNREADABLE = Fault(
+    "unreadable-file",
+    "error",
+    "No records are read from it.",
+    "Check its permissions and where it links to.",
+)
+TOO_LARGE = Fault(
+    "file-too-large",
+    "error",
+    "No records are read from it.",
+    f"Split it into files of at most {MAX_FILE_BYTES // 2**20} MiB.",
+)
+NOT_READ = Fault(
+    "reserved-folder",
+    "warning",
+    "No records are read from it.",
+    "Move it to a folder with another name.",
+)
+BAD_FILE_NAME = Fault("file-name", "warning", "The file is not copied.", "Rename it.")
+NO_RECORDS = Fault(
+    "no-records",
+    "warning",
+    "The catalogue is empty.",
+    "Put ReDIF files (.rdf or .redif) anywhere in the folder.",
+)
+REPEAT = Fault("repeated-record", "warning", "The two are merged.", "Delete one of them.")
+DRAFT = Fault(
+    "differing-repeat",
+    "warning",
+    "Only the other one is published.",
+    "Delete the one that is out of date.",
+)
+SHARED_HANDLE = Fault(
+    "shared-handle",
+    "error",
+    "Each gets a page here, but RePEc keeps only one.",
+    "Give each its own handle.",
+)
+SHARED_COLLECTION = Fault(
+    "shared-collection-handle",
+    "warning",
+    "They share one page, which goes by the other one.",
+    "Give each its own handle, or delete one.",
+)
+NO_SERIES = Fault(
+    "missing-series",
+    "warning",
+    "A stand-in is made for it.",
+    "Add a `Template-Type: ReDIF-Series 1.0` record with this handle and a Name.",
+)
+NO_LOCAL_FILE = Fault(
+    "missing-file", "warning", "The link is left out.", "Put the file there, or correct File-URL."
+)
+BROKEN_LINK = Fault(
+    "broken-link",
+    "warning",
+    "The link is left out.",
+    "Link to a page in pages/ or a file in files/.",
+)

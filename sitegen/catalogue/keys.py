@@ -1,0 +1,118 @@
+"""Everything that lists documents is a key and its members. A key is `kind:name`.
+
+author:jane-roe  <  authors:r  <  authors
+series-year:repec:exe:wpaper:1994  <  series:repec:exe:wpaper  <  archive:repec:exe  <  archives
+access-year:online:1994  <  access:online
+keyword:monetary policy  <  keywords
+file:files/1994/9401.pdf
+"""
+
+import posixpath
+from functools import lru_cache
+from urllib.parse import unquote, urlsplit
+
+from sitegen.catalogue.content import TEXT_ENDINGS
+from sitegen.model import handle
+from sitegen.model.name import Name, is_nobody
+from sitegen.model.records import Archive, Document, File, Person, Record, Series
+from sitegen.model.url import LOCAL_FILES
+from sitegen.model.words import fold
+
+UNDATED = "undated"
+ACCESS = ("online", "print")
+
+
+def of_record(record: Record) -> str:
+    """Records with one key are the same thing, or claim to be."""
+    match record:
+        case Document():
+            return f"handle:{record.handle.lower()}"
+        case Series():
+            return f"series:{record.handle.lower()}"
+        case Archive():
+            return f"archive:{record.handle.lower()}"
+        case Person() if slug := author_slug(record.name):
+            return f"author:{slug}"
+    return f"other:{record.handle.lower()}"
+
+
+def filings(document: Document, metadata_file: str, base_url: str) -> dict[str, str]:
+    """The keys that list a document, each with the label that the document gives it."""
+    year = document.date.year if document.date else UNDATED
+    found = {
+        f"series-year:{handle.series_of(document.handle)}:{year}": document.journal
+        or document.series_name,
+        f"access-year:{access_of(document)}:{year}": "",
+    }
+    for person in document.authors + document.editors:
+        if slug := author_slug(name := person.name):
+            found[f"author:{slug}"] = f"{name.family}\t{name.given}\t{name.suffix}"
+    for keyword in document.keywords:
+        found[f"keyword:{fold(keyword)}"] = keyword
+    for file in document.files:
+        if local := own_file(file.url, base_url):
+            found[of_file(local)] = local
+        elif beside := _text_beside(file, metadata_file):
+            found[of_file(beside)] = ""
+    return found
+
+
+def access_of(document: Document) -> str:
+    return "online" if document.online else "print"
+
+
+@lru_cache(maxsize=2**16)
+def author_slug(name: Name) -> str:
+    """Accents, case and punctuation do not split an author. Nothing, for "Anonymous"."""
+    folded = fold(str(name))
+    return "" if is_nobody(folded) else handle.author_slug(folded)
+
+
+def labelled_name(label: str) -> Name:
+    return Name(*label.split("\t"))
+
+
+def own_file(url: str, base_url: str) -> str:
+    """The file in `content/files/` that an address names, if it does."""
+    path = url.removeprefix(base_url)
+    return unquote(path) if path.startswith(LOCAL_FILES) else ""
+
+
+def of_file(name: str) -> str:
+    return f"file:{name.lower()}"
+
+
+def _text_beside(file: File, metadata_file: str) -> str:
+    """An archive may keep a paper's text in the folder of its ReDIF file."""
+    if file.restriction or not file.url.lower().endswith(TEXT_ENDINGS):
+        return ""
+    folder, name = posixpath.split(unquote(urlsplit(file.url).path))
+    here = posixpath.dirname(metadata_file)
+    same_folder = not here or posixpath.basename(here).lower() == posixpath.basename(folder).lower()
+    return posixpath.join(here, name) if same_folder else ""
+
+
+def parent(key: str, label: str) -> str:
+    kind, _, name = key.partition(":")
+    match kind:
+        case "author":
+            return f"authors:{initial(label)}"
+        case "series-year" | "access-year":
+            return f"{kind.removesuffix('-year')}:{name.rpartition(':')[0]}"
+        case "series":
+            return f"archive:{handle.archive_of(name)}"
+    return {"authors": "authors", "archive": "archives", "keyword": "keywords"}.get(kind, "")
+
+
+def initial(label: str) -> str:
+    """The letter that a directory files a name under; `0` for anything else."""
+    first = (
+        label[:1].lower()
+        if label[:1].isascii() and label[:1].isalpha()
+        else handle.slug(label[:20])[:1]
+    )
+    return first if first.isalpha() else "0"
+
+
+def name_of(key: str) -> str:
+    return key.partition(":")[2]

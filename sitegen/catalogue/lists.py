@@ -1,0 +1,152 @@
+"""Keeping each list's members, label and counts true as documents come and go."""
+
+import sqlite3
+from collections import defaultdict
+from typing import NamedTuple
+
+from sitegen.catalogue import keys
+from sitegen.catalogue.database import listed
+from sitegen.catalogue.descriptions import descriptions
+from sitegen.model.handle import UNFILED, author_path
+from sitegen.model.records import Archive, Person, Series
+
+_AMONG = "IN (SELECT value FROM json_each(?))"
+# From the lists that hold documents up to the lists of lists.
+_LEVELS = (
+    ("author", "series-year", "access-year", "keyword"),
+    ("authors", "series", "access"),
+    ("archive",),
+)
+
+
+class Listing(NamedTuple):
+    key: str
+    parent: str
+    label: str
+    documents: int
+    children: int
+
+    @property
+    def name(self) -> str:
+        return self.key.partition(":")[2]
+
+
+def refile(store: sqlite3.Connection, numbers: list[int]) -> set[str]:
+    """Returns the keys that listed these documents, and those that list them now."""
+    among = (listed(numbers),)
+    filed = f"FROM filings, json_each(filings.filings) AS filing WHERE number {_AMONG}"
+    old = store.execute(f"SELECT filing.key, number {filed}", among).fetchall()
+    store.executemany("DELETE FROM members WHERE key = ? AND number = ?", old)
+    store.execute(f"DELETE FROM filings WHERE number {_AMONG}", among)
+    store.execute(
+        f"INSERT INTO filings SELECT number, filings FROM documents JOIN records ON id = record WHERE number {_AMONG}",
+        among,
+    )
+    store.execute(
+        f"INSERT INTO members SELECT filing.key, number, filing.value {filed} ORDER BY 1, 2", among
+    )
+    return {key for key, _ in old} | {
+        key for (key,) in store.execute(f"SELECT DISTINCT filing.key {filed}", among)
+    }
+
+
+def relist(store: sqlite3.Connection, changed: set[str], described: set[str]) -> set[str]:
+    """Returns the further keys that have changed because these have."""
+    dirty: set[str] = set()
+    for depth, kinds in enumerate(_LEVELS):
+        level = sorted(key for key in changed | described | dirty if key.partition(":")[0] in kinds)
+        old = {
+            row[0]: Listing(*row)
+            for row in store.execute(f"SELECT * FROM lists WHERE key {_AMONG}", (listed(level),))
+        }
+        new = _of_lists(store, level) if depth else _of_documents(store, level)
+        store.executemany(
+            "DELETE FROM lists WHERE key = ?", [(key,) for key in old.keys() - new.keys()]
+        )
+        different = [listing for key, listing in new.items() if old.get(key) != listing]
+        store.executemany("REPLACE INTO lists VALUES (?, ?, ?, ?, ?)", different)
+        for listing in [
+            *different,
+            *(listing for key, listing in old.items() if new.get(key) != listing),
+        ]:
+            dirty.add(listing.parent)
+            if depth:
+                dirty.add(f"every:{listing.key.partition(':')[0]}")
+            if listing.key not in old or listing.key not in new:
+                dirty.add(f"outline:{listing.parent}")
+            if depth and _label(old.get(listing.key)) != _label(new.get(listing.key)):
+                dirty.add(f"about:{listing.key}")
+    return dirty
+
+
+def _label(listing: Listing | None) -> str | None:
+    return listing.label if listing else None
+
+
+def register_authors(store: sqlite3.Connection, changed: set[str]) -> int:
+    """Gives each new author a row, with a document that their page listed. Returns how many."""
+    authors = listed(key for key in changed if key.startswith("author:"))
+    firsts = store.execute(
+        f"SELECT key, min(number) FROM members WHERE key {_AMONG} GROUP BY key", (authors,)
+    )
+    rows = [(author_path(keys.name_of(key)), number) for key, number in firsts]
+    return max(
+        store.executemany("INSERT OR IGNORE INTO register_authors VALUES (?, ?)", rows).rowcount, 0
+    )
+
+
+def _of_documents(store: sqlite3.Connection, level: list[str]) -> dict[str, Listing]:
+    among = (listed(level),)
+    spellings: dict[str, dict[str, int]] = defaultdict(dict)
+    for key, label, count in store.execute(
+        f"SELECT key, label, count(*) FROM members WHERE key {_AMONG} GROUP BY 1, 2", among
+    ):
+        spellings[key][label] = count
+    for (key,) in store.execute(
+        f"SELECT key FROM descriptions WHERE key {_AMONG}", among
+    ).fetchall():
+        if isinstance(person := descriptions(store, key)[0], Person):
+            name = person.name
+            spellings[key] = {
+                f"{name.family}\t{name.given}\t{name.suffix}": sum(spellings[key].values())
+            }
+    labels = {key: _usual(counts) for key, counts in spellings.items()}
+    return {
+        key: Listing(key, keys.parent(key, label), label, sum(spellings[key].values()), 0)
+        for key, label in labels.items()
+    }
+
+
+def _usual(spellings: dict[str, int]) -> str:
+    """The commonest spelling, unless it merely lacks the accents or the capitals of another."""
+    if len(spellings) == 1:
+        return next(iter(spellings))
+    return max(
+        spellings, key=lambda s: (bool(s), not s.isascii(), not s.isupper(), spellings[s], s)
+    )
+
+
+def _of_lists(store: sqlite3.Connection, level: list[str]) -> dict[str, Listing]:
+    found = {}
+    for key in level:
+        query = "SELECT total(documents), count(*), max(label) FROM lists WHERE parent = ?"
+        documents, children, hint = store.execute(query, (key,)).fetchone()
+        described = descriptions(store, key)
+        if children or described:
+            label = next(
+                (d.name for d in described if isinstance(d, Series | Archive) and d.name), ""
+            )
+            found[key] = Listing(
+                key, keys.parent(key, ""), label or _stand_in(key, hint), int(documents), children
+            )
+    return found
+
+
+def _stand_in(key: str, hint: str | None) -> str:
+    """A series without a record goes by the journal or series that its documents name."""
+    kind, _, name = key.partition(":")
+    if kind not in ("series", "archive"):
+        return name
+    if UNFILED.startswith(name):
+        return "Other documents"
+    return hint if kind == "series" and hint else name.replace("repec:", "RePEc:", 1)

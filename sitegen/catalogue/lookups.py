@@ -1,0 +1,234 @@
+"""The catalogue as pages see it.
+
+Each look-up is recorded under a key, even one that finds nothing. A page is rendered again when
+a key that it read has changed, so nothing else needs code for invalidation.
+"""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from itertools import starmap
+from operator import attrgetter
+from typing import NamedTuple
+from urllib.parse import quote
+
+from msgspec import msgpack
+
+from sitegen.catalogue import keys, register
+from sitegen.catalogue.content import TEXT_ENDINGS
+from sitegen.catalogue.database import listed
+from sitegen.catalogue.descriptions import descriptions
+from sitegen.catalogue.entry import Entry
+from sitegen.catalogue.lists import Listing
+from sitegen.catalogue.register import Row
+from sitegen.model.page import Page
+from sitegen.model.records import Archive, Document, Person, Record, Series
+
+_DOCUMENT = msgpack.Decoder(Document)
+_ENTRY = msgpack.Decoder(Entry)
+_ORDER = attrgetter("order", "path")
+
+
+class Held(NamedTuple):
+    """A document in the catalogue."""
+
+    number: int
+    path: str
+    document: Document
+
+
+class About(NamedTuple):
+    """A series or an archive. One that is stood in for has a label and no records."""
+
+    label: str
+    records: list[Record]
+
+
+class Catalogue:
+    def __init__(self, store: sqlite3.Connection) -> None:
+        self.reads: set[str] = set()
+        self._store = store
+        self._about: dict[str, About | None] = {}
+
+    def document(self, number: int) -> Held | None:
+        self.reads.add(f"document:{number}")
+        query = "SELECT path, data FROM documents JOIN records ON id = record WHERE number = ?"
+        row = self._store.execute(query, (number,)).fetchone()
+        return Held(number, row[0], _DOCUMENT.decode(row[1])) if row else None
+
+    def documents(self, numbers: range) -> list[Held]:
+        self.reads.update([f"document:{number}" for number in numbers])
+        query = "SELECT number, path, data FROM documents JOIN records ON id = record WHERE number >= ? AND number < ? ORDER BY 1"
+        rows = self._store.execute(query, (numbers.start, numbers.stop))
+        return [Held(number, path, _DOCUMENT.decode(data)) for number, path, data in rows]
+
+    def register_rows(self, numbers: range) -> list[Row]:
+        self.reads.update([f"document:{number}" for number in numbers])
+        query = (
+            f"SELECT {register.COLUMNS} FROM register WHERE number >= ? AND number < ? ORDER BY 1"
+        )
+        return list(starmap(Row, self._store.execute(query, (numbers.start, numbers.stop))))
+
+    def title_of(self, handle: str) -> tuple[str, str] | None:
+        """The path and the title of the document with a handle."""
+        self.reads.add(key := f"handle:{handle.lower()}")
+        query = (
+            "SELECT path, title FROM register WHERE key = ? AND status = 'listed' ORDER BY number"
+        )
+        row = self._store.execute(query, (key,)).fetchone()
+        return (row[0], row[1]) if row else None
+
+    def once_listed_by(self, author_path: str) -> int | None:
+        """The number of a document that an author's page listed. This never changes."""
+        row = self._store.execute(
+            "SELECT number FROM register_authors WHERE path = ?", (author_path,)
+        ).fetchone()
+        return row[0] if row else None
+
+    def members(self, key: str) -> list[Entry]:
+        """Newest first."""
+        self.reads.add(key)
+        rows = self._store.execute(
+            "SELECT entry FROM members JOIN documents USING (number) WHERE key = ?", (key,)
+        )
+        return sorted([_ENTRY.decode(entry) for (entry,) in rows], key=_ORDER, reverse=True)
+
+    def latest(self, count: int) -> list[tuple[str, Entry]]:
+        """The last accessions, each with the day that it was added unless it is backlist."""
+        self.reads.add("latest")
+        query = """
+            SELECT iif(arrival = 'new', first_seen, ''), entry FROM documents JOIN register USING (number)
+            WHERE arrival = ? ORDER BY number DESC LIMIT ?
+        """
+        rows = self._store.execute(query, ("new", count)).fetchall()
+        rows += self._store.execute(query, ("backlist", count - len(rows)))
+        return [(day, _ENTRY.decode(entry)) for day, entry in rows]
+
+    def listing(self, key: str) -> Listing | None:
+        self.reads.add(key)
+        row = self._store.execute("SELECT * FROM lists WHERE key = ?", (key,)).fetchone()
+        return Listing(*row) if row else None
+
+    def children(self, key: str) -> list[Listing]:
+        self.reads.add(key)
+        return sorted(
+            starmap(Listing, self._store.execute("SELECT * FROM lists WHERE parent = ?", (key,)))
+        )
+
+    def outline(self, key: str) -> list[str]:
+        """The keys of a list's children, which change far more rarely than their counts."""
+        self.reads.add(f"outline:{key}")
+        return sorted(
+            child
+            for (child,) in self._store.execute("SELECT key FROM lists WHERE parent = ?", (key,))
+        )
+
+    def every(self, kind: str) -> list[Listing]:
+        """Every series, or every archive."""
+        self.reads.add(f"every:{kind}")
+        query = "SELECT * FROM lists WHERE key > ? AND key < ? ORDER BY key"
+        return list(starmap(Listing, self._store.execute(query, (f"{kind}:", f"{kind};"))))
+
+    def about(self, key: str) -> About | None:
+        self.reads.add(f"about:{key}")
+        if key not in self._about:
+            row = self._store.execute("SELECT label FROM lists WHERE key = ?", (key,)).fetchone()
+            self._about[key] = About(row[0], descriptions(self._store, key)) if row else None
+        return self._about[key]
+
+    def series(self, handle: str) -> Series | None:
+        about = self.about(f"series:{handle.lower()}")
+        return (
+            about.records[0]
+            if about and about.records and isinstance(about.records[0], Series)
+            else None
+        )
+
+    def archive(self, handle: str) -> Archive | None:
+        about = self.about(f"archive:{handle.lower()}")
+        return (
+            about.records[0]
+            if about and about.records and isinstance(about.records[0], Archive)
+            else None
+        )
+
+    def series_names(self, handles: Iterable[str]) -> dict[str, str]:
+        return {
+            handle: about.label for handle in handles if (about := self.about(f"series:{handle}"))
+        }
+
+    def people(self, author_key: str) -> list[Person]:
+        self.reads.add(author_key)
+        return [
+            record for record in descriptions(self._store, author_key) if isinstance(record, Person)
+        ]
+
+    def attachments(self, name: str) -> list[str]:
+        """The files of the content folder with this name in any case, the exact one first."""
+        self.reads.add(key := keys.of_file(name))
+        query = (
+            "SELECT name FROM attachments WHERE key = ? AND stamp != '' ORDER BY name != ?, name"
+        )
+        return [found for (found,) in self._store.execute(query, (key, name))]
+
+    def own_address(self, name: str) -> str:
+        """Where the site has a file of `content/files/`, from its root; nothing if it is missing."""
+        return next(map(quote, self.attachments(name)), "")
+
+    def pages(self) -> list[Page]:
+        self.reads.add("pages")
+        return [
+            msgpack.decode(data, type=Page)
+            for (data,) in self._store.execute("SELECT data FROM pages ORDER BY number")
+        ]
+
+    # What follows is not recorded: it serves the index, which follows the changes by itself.
+
+    def count(self) -> int:
+        return int(
+            self._store.execute(
+                "SELECT total(documents) FROM lists WHERE parent = 'archives'"
+            ).fetchone()[0]
+        )
+
+    def numbers(self) -> list[int]:
+        return [number for (number,) in self._store.execute("SELECT number FROM documents")]
+
+    def register_numbers(self) -> list[int]:
+        return [number for (number,) in self._store.execute("SELECT number FROM register")]
+
+    def handles(self) -> list[tuple[int, str]]:
+        return self._store.execute(
+            "SELECT number, handle FROM register WHERE status = 'listed' ORDER BY 1"
+        ).fetchall()
+
+    def numbers_filed_under(self, list_keys: Iterable[str]) -> list[int]:
+        query = "SELECT number FROM members WHERE key IN (SELECT value FROM json_each(?))"
+        return [number for (number,) in self._store.execute(query, (listed(list_keys),))]
+
+    def numbers_with_text(self) -> list[int]:
+        files = self._store.execute("SELECT key FROM attachments")
+        return self.numbers_filed_under(key for (key,) in files if key.endswith(TEXT_ENDINGS))
+
+    def text_files(self, numbers: range) -> dict[int, list[str]]:
+        """The files in the content folder that hold the full texts of these documents."""
+        query = """
+            SELECT number, name FROM filings, json_each(filings.filings) AS filing CROSS JOIN attachments USING (key)
+            WHERE number >= ? AND number < ? ORDER BY 1, 2
+        """
+        found: dict[int, list[str]] = {}
+        for number, name in self._store.execute(query, (numbers.start, numbers.stop)):
+            if name.lower().endswith(TEXT_ENDINGS):
+                found.setdefault(number, []).append(name)
+        return found
+
+    def every_key(self) -> Iterator[str]:
+        """The keys of all that may have a page, for a build that starts from nothing."""
+        yield from (f"document:{number}" for number in self.register_numbers())
+        yield from (
+            key
+            for (key,) in self._store.execute(
+                "SELECT key FROM lists UNION ALL SELECT key FROM attachments"
+            )
+        )
+        for (path,) in self._store.execute("SELECT path FROM register_authors"):
+            yield f"author:{path.rpartition('/')[2].removesuffix('.html')}"

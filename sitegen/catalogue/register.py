@@ -1,0 +1,120 @@
+"""`register.tsv`: the only history that must last. `docs/content.md` describes the format."""
+
+import hashlib
+import os
+import re
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct, structs
+
+from sitegen.errors import SitegenError
+
+FILE_NAME = "register.tsv"
+VERSION = 1
+MAX_NUMBER = 30_000_000
+
+_TITLE = "# sitegen register, version {}. Written by `sitegen build`; keep it, and commit it.\n"
+_VERSION = re.compile(r"# sitegen register, version (\d+)")
+_NAME = r"[a-z0-9][a-z0-9._-]*"
+_DOCUMENT = re.compile(
+    rf"document\t([1-9]\d{{0,7}})\t([^\t]+)\t(papers/{_NAME}/{_NAME}/{_NAME}\.html)\t([^\t]+)\t([^\t]*)"
+    r"\t(\d{4}-\d\d-\d\d)\t(backlist|new)\t(listed|withdrawn)\t(\w*)\t?([^\t]*)"
+)
+_AUTHOR = re.compile(rf"author\t(\d{{1,8}})\t\t(authors/{_NAME}/{_NAME}\.html)\t*")
+
+
+class Row(Struct, gc=False):
+    number: int
+    handle: str
+    path: str
+    source: str
+    file: str
+    """Where its record last stood, so that an unreadable file is not taken for a withdrawal."""
+    first_seen: str
+    arrival: str
+    status: str
+    identity: str
+    title: str
+
+
+COLUMNS = ", ".join(Row.__struct_fields__)
+_HEADER = "\t".join(["kind", *Row.__struct_fields__])
+
+
+def digest(file: Path) -> str:
+    if not file.exists():
+        return "none"
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def put(store: sqlite3.Connection, rows: list[Row]) -> None:
+    values = ((*structs.astuple(row), f"handle:{row.handle.lower()}") for row in rows)
+    store.executemany("REPLACE INTO register VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+
+
+def load(store: sqlite3.Connection, file: Path) -> None:
+    store.execute("DELETE FROM register")
+    store.execute("DELETE FROM register_authors")
+    numbers: set[int] = set()
+    paths: set[str] = set()
+    rows = []
+    for line_number, line in _lines(file):
+        if match := _DOCUMENT.fullmatch(line):
+            row = Row(int(match[1]), *match.groups()[1:])
+            if row.number in numbers or row.path in paths or row.number > MAX_NUMBER:
+                raise _damaged(
+                    file, line_number, "This row repeats the number or the path of another"
+                )
+            numbers.add(row.number)
+            paths.add(row.path)
+            rows.append(row)
+        elif match := _AUTHOR.fullmatch(line):
+            store.execute("REPLACE INTO register_authors VALUES (?, ?)", (match[2], int(match[1])))
+        else:
+            raise _damaged(file, line_number, "This line is no row of a register")
+    put(store, rows)
+
+
+def _lines(file: Path) -> Iterator[tuple[int, str]]:
+    if not file.exists():
+        return
+    with file.open(encoding="utf-8-sig", errors="replace") as stream:
+        version = _VERSION.match(stream.readline())
+        if not version:
+            raise _damaged(file, 1, "The line that gives the register's version is missing")
+        if int(version[1]) > VERSION:
+            raise SitegenError(
+                f"{file} was written by a newer sitegen (register version {version[1]}). Upgrade sitegen."
+            )
+        for number, line in enumerate(stream, 2):
+            if line.strip() and line.rstrip() != _HEADER:
+                yield number, line.rstrip("\n")
+
+
+def _damaged(file: Path, line: int, reason: str) -> SitegenError:
+    return SitegenError(
+        f"{file}:{line}: {reason}. Nothing was changed. Restore the file from version control or a"
+        " backup: it holds the addresses and first-seen dates of your documents."
+    )
+
+
+def save(store: sqlite3.Connection, file: Path) -> None:
+    cells = " || char(9) || ".join(Row.__struct_fields__)
+    queries = (
+        f"SELECT 'document' || char(9) || {cells} || char(10) FROM register ORDER BY number",
+        "SELECT 'author' || char(9) || number || char(9, 9) || path || char(10) FROM register_authors ORDER BY path",
+    )
+    draft = file.with_name(f".{file.name}.tmp")
+    try:
+        with draft.open("w", encoding="utf-8", newline="") as stream:
+            stream.write(f"{_TITLE.format(VERSION)}{_HEADER}\n")
+            for query in queries:
+                stream.writelines(line for (line,) in store.execute(query))
+            stream.flush()
+            os.fsync(stream.fileno())
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)

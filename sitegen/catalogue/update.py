@@ -1,0 +1,169 @@
+"""One pass from the content folder to an up-to-date store, with a record of what changed."""
+
+import datetime
+import secrets
+import sqlite3
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec import msgpack
+
+from sitegen.catalogue import faults, keys, register
+from sitegen.catalogue.accession import accession
+from sitegen.catalogue.content import Content, ContentFile
+from sitegen.catalogue.database import note, set_note
+from sitegen.catalogue.descriptions import describe
+from sitegen.catalogue.intake import Intake, take_in
+from sitegen.catalogue.lists import refile, register_authors, relist
+from sitegen.catalogue.register import Row
+from sitegen.catalogue.store import JOINED_TABLES, set_problems, stored_problems
+from sitegen.model.problem import Problem
+from sitegen.workers import Workers
+
+
+@dataclass
+class Changes:
+    since: str
+    """The revision of the store before. Whatever reflects another one has to start again."""
+    revision: str = ""
+    keys: set[str] = field(default_factory=set)
+    numbers: list[int] = field(default_factory=list)
+    withdrawn: list[Row] = field(default_factory=list)
+    listed_before: int = 0
+    register_changed: bool = False
+
+
+def update(
+    store: sqlite3.Connection,
+    content: Content,
+    register_file: Path | None,
+    intake: Intake,
+    workers: Workers,
+) -> Changes:
+    """The caller commits, once it has found the changes plausible."""
+    changes = Changes(since=note(store, "revision"))
+    _follow_settings(store, intake)
+    touched = take_in(store, content.metadata, intake, workers)
+    if register_file and (digest := register.digest(register_file)) != note(store, "register"):
+        touched |= _start_from_register(store, register_file)
+        set_note(store, "register", digest)
+        changes.since = ""
+    if touched:
+        with workers.progress.stage("Joining", 1):
+            _join(store, touched, changes)
+    changes.keys |= _attach(store, content.attachments)
+    changes.revision = secrets.token_hex() if changes.keys or not changes.since else changes.since
+    set_note(store, "revision", changes.revision)
+    return changes
+
+
+def save_register(store: sqlite3.Connection, file: Path) -> None:
+    register.save(store, file)
+    set_note(store, "register", register.digest(file))
+
+
+def problems(store: sqlite3.Connection, content: Content) -> list[Problem]:
+    return sorted(
+        [
+            *content.problems,
+            *stored_problems(store),
+            *_missing_series(store),
+            *_missing_files(store),
+        ]
+    )
+
+
+def _follow_settings(store: sqlite3.Connection, intake: Intake) -> None:
+    """Reading depends on these, so every file counts as changed when they do."""
+    settings = repr((intake.settings.base_url, intake.settings.charsets))
+    if settings != note(store, "settings"):
+        store.execute("UPDATE files SET stamp = NULL")
+        set_note(store, "settings", settings)
+
+
+def _start_from_register(store: sqlite3.Connection, file: Path) -> set[str]:
+    register.load(store, file)
+    for table in JOINED_TABLES:
+        store.execute(f"DELETE FROM {table}")
+    return {
+        key for (key,) in store.execute("SELECT key FROM records UNION SELECT key FROM register")
+    }
+
+
+def _join(store: sqlite3.Connection, touched: set[str], changes: Changes) -> None:
+    (changes.listed_before,) = store.execute(
+        "SELECT count(*) FROM register WHERE status = 'listed'"
+    ).fetchone()
+    handles = [key for key in touched if key.startswith("handle:")]
+    described = describe(store, [key for key in touched if not key.startswith("handle:")])
+    accessioned = accession(store, handles, datetime.date.today())
+    changes.numbers, changes.withdrawn = accessioned.changed, accessioned.withdrawn
+    filed = refile(store, changes.numbers)
+    changes.register_changed = register_authors(store, filed) + len(accessioned.rewritten) > 0
+    changes.keys = filed | described | relist(store, filed, described)
+    changes.keys.update(f"about:{key}" for key in described)
+    changes.keys.update(f"document:{number}" for number in changes.numbers)
+    changes.keys.update(f"handle:{row.handle.lower()}" for row in accessioned.rewritten)
+    if changes.numbers:
+        changes.keys.add("latest")
+
+
+def _attach(store: sqlite3.Connection, attachments: list[ContentFile]) -> set[str]:
+    old = dict(store.execute("SELECT name, stamp FROM attachments"))
+    new = {file.name: file.stamp for file in attachments}
+    changed = {name for name, _ in old.items() ^ new.items()}
+    store.executemany("DELETE FROM attachments WHERE name = ?", [(name,) for name in changed])
+    rows = [(name, keys.of_file(name), new[name]) for name in changed if name in new]
+    store.executemany("INSERT INTO attachments VALUES (?, ?, ?)", rows)
+    dirty = {keys.of_file(name) for name in changed}
+    # Pages link to files, so a file that comes or goes may change one.
+    pages = [name for name in old.keys() | new.keys() if name.startswith("pages/")]
+    if changed.intersection(pages) or (pages and old.keys() != new.keys()):
+        _read_pages(store, attachments)
+        dirty.add("pages")
+    return dirty
+
+
+def _read_pages(store: sqlite3.Connection, attachments: list[ContentFile]) -> None:
+    from sitegen.catalogue.markdown_pages import read_pages
+
+    pages, found = read_pages(attachments)
+    store.execute("DELETE FROM pages")
+    store.executemany("INSERT INTO pages VALUES (?, ?)", enumerate(map(msgpack.encode, pages)))
+    set_problems(store, "pages:", found)
+
+
+_FIRST_MEMBER = """
+    SELECT file, line, label FROM members JOIN documents USING (number) JOIN records ON id = record
+    WHERE members.key = ? ORDER BY number LIMIT 1
+"""
+
+
+def _missing_series(store: sqlite3.Connection) -> list[Problem]:
+    undescribed = store.execute("""
+        SELECT key, documents, (SELECT min(key) FROM lists AS year WHERE year.parent = lists.key) FROM lists
+        WHERE key GLOB 'series:*' AND key NOT IN (SELECT key FROM descriptions)
+    """)
+    found = []
+    for key, count, year in undescribed.fetchall():
+        file, line, _ = store.execute(_FIRST_MEMBER, (year,)).fetchone()
+        series = keys.name_of(key).replace("repec:", "RePEc:", 1)
+        found.append(
+            faults.NO_SERIES.at(
+                file,
+                line,
+                f"No record describes the series {series}, which has {count:,} of the documents.",
+            )
+        )
+    return found
+
+
+def _missing_files(store: sqlite3.Connection) -> list[Problem]:
+    query = "SELECT DISTINCT key FROM members WHERE key GLOB 'file:files/*' AND key NOT IN (SELECT key FROM attachments)"
+    places = (
+        store.execute(_FIRST_MEMBER, key).fetchone() for key in store.execute(query).fetchall()
+    )
+    return [
+        faults.NO_LOCAL_FILE.at(file, line, f"The content folder has no {name!r}.")
+        for file, line, name in places
+    ]

@@ -1,0 +1,185 @@
+"""The commands: parse, call, print. Each imports what it needs, so that all start quickly."""
+
+import errno
+import io
+import sys
+import time
+from concurrent.futures import BrokenExecutor
+from pathlib import Path
+
+import click
+
+from sitegen import __version__, messages
+from sitegen.errors import SitegenError
+from sitegen.progress import visible_progress
+from sitegen.workers import collect_less_often, core_count
+
+_EXISTING = click.Path(exists=True, path_type=Path)
+_CONTENT = click.option(
+    "--content",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    default="content",
+    show_default=True,
+    help="The folder of metadata, pages and settings.",
+)
+_JOBS = click.option(
+    "--jobs", type=click.IntRange(1, 61), help="Processes to use.  [default: one for each core]"
+)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="sitegen")
+def commands() -> None:
+    """Build a searchable static catalogue from RePEc's ReDIF files."""
+
+
+@commands.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+def init(folder: Path) -> None:
+    """Start a content folder, with a commented site.toml."""
+    from sitegen.starter import start_content
+
+    start_content(folder)
+    _say(f"Put ReDIF files anywhere in {folder}, then run: sitegen build --content {folder}")
+
+
+@commands.command()
+@_CONTENT
+@click.option(
+    "--output",
+    type=click.Path(path_type=Path),
+    default="output",
+    show_default=True,
+    help="The folder to build the site in.",
+)
+@_JOBS
+@click.option("--strict", is_flag=True, help="Exit with status 1 if there is any problem.")
+@click.option(
+    "--allow-withdrawals",
+    is_flag=True,
+    help="Go ahead even if a large part of the catalogue has gone.",
+)
+def build(
+    content: Path, output: Path, jobs: int | None, strict: bool, allow_withdrawals: bool
+) -> None:
+    """Build the site, or as much of it as has changed."""
+    from sitegen import build as pipeline
+
+    start = time.monotonic()
+    plan = pipeline.Plan(
+        content, output, content / ".cache", jobs or core_count(), allow_withdrawals
+    )
+    outcome = pipeline.build(plan, visible_progress())
+    for line in messages.grouped(outcome.problems, content):
+        _say(line)
+    if outcome.problems:
+        _say(f"{messages.tally(outcome.problems)} For each in full, run: sitegen check {content}")
+    if outcome.documents > (limit := outcome.settings.lunr_json_limit):
+        _say(
+            f"search/lunr.json is left out above {limit:,} documents; the site's search does not need it. To have it, raise lunr_json_limit in site.toml."
+        )
+    withdrawn = f", {outcome.withdrawn:,} withdrawn" if outcome.withdrawn else ""
+    _say(
+        f"Built {messages.counted(outcome.documents, 'document')}{withdrawn} in {time.monotonic() - start:.1f} s:"
+        f" {messages.counted(outcome.written, 'file')} written, {outcome.removed:,} removed."
+    )
+    _say(f"Open {(output / 'index.html').resolve().as_uri()}")
+    sys.exit(1 if strict and outcome.problems else 0)
+
+
+@commands.command()
+@_CONTENT
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    show_default=True,
+    help="0 picks a free one.",
+)
+@_JOBS
+def serve(content: Path, port: int, jobs: int | None) -> None:
+    """Preview the site, and rebuild it on every change.
+
+    The register and the output folder are left alone.
+    """
+    from sitegen.preview.session import preview
+
+    preview(content, port, jobs or core_count(), _say)
+
+
+@commands.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=_EXISTING)
+@click.option("--json", "as_json", is_flag=True, help="Print the problems as a JSON array.")
+def check(paths: tuple[Path, ...], as_json: bool) -> None:
+    """List the problems in files or folders. Writes nothing."""
+    import msgspec
+
+    from sitegen.survey import survey
+
+    with survey(paths) as found:
+        if as_json:
+            sys.stdout.buffer.write(
+                msgspec.json.format(msgspec.json.encode(found.problems)) + b"\n"
+            )
+        else:
+            sys.stdout.writelines(messages.in_full(problem) + "\n" for problem in found.problems)
+        sys.stdout.flush()
+        _say(
+            f"{messages.counted(found.record_count(), 'record')}: {messages.tally(found.problems)}"
+        )
+    sys.exit(1 if any(problem.severity == "error" for problem in found.problems) else 0)
+
+
+@commands.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=_EXISTING)
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(["jsonl", "redif", "bibtex", "ris", "csl", "csv"], case_sensitive=False),
+    default="jsonl",
+    show_default=True,
+)
+def export(paths: tuple[Path, ...], format_name: str) -> None:
+    """Print the records of files or folders in another format.
+
+    This is for the maintainer: it keeps the private fields that the site leaves out.
+    """
+    from sitegen.survey import survey
+
+    with survey(paths) as found:
+        sys.stdout.buffer.writelines(text.encode() for text in found.export(format_name))
+        sys.stdout.flush()
+        if found.problems:
+            _say(
+                f"{messages.tally(found.problems)} For each in full, run: sitegen check {' '.join(map(str, paths))}"
+            )
+
+
+def _say(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def main() -> None:
+    collect_less_often()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A Windows pipe may not take every title.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        commands(prog_name="sitegen")
+    except SitegenError as error:
+        _say(f"Error: {error}")
+        sys.exit(error.exit_status)
+    except OSError as error:
+        remedy = (
+            " Free some space; the next build will complete the site."
+            if error.errno in (errno.ENOSPC, errno.EDQUOT)
+            else ""
+        )
+        _say(
+            f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.{remedy}"
+        )
+        sys.exit(1)
+    except BrokenExecutor:
+        _say(
+            "Error: A worker process was killed, perhaps for lack of memory. Try again with fewer --jobs."
+        )
+        sys.exit(1)

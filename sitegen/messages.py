@@ -1,0 +1,52 @@
+"""Problems and outcomes, in words for the terminal."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from sitegen.model.problem import Problem
+
+_EXAMPLES = 3
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def in_full(problem: Problem) -> str:
+    lines = [_headline(problem, Path()), f"    {problem.consequence} {problem.remedy}".rstrip()]
+    if problem.repec_drops:
+        lines.append(
+            f"    RePEc's own parser would drop the record that starts at line {problem.repec_drops}."
+        )
+    return "\n".join(lines)
+
+
+def grouped(problems: list[Problem], folder: Path) -> Iterator[str]:
+    """A few examples of each kind of problem, errors first."""
+    kinds: dict[str, list[Problem]] = defaultdict(list)
+    for problem in sorted(problems, key=lambda problem: problem.severity):
+        kinds[problem.code].append(problem)
+    for code, same in kinds.items():
+        yield from (_headline(problem, folder) for problem in same[:_EXAMPLES])
+        if len(same) > _EXAMPLES:
+            yield f"    … and {len(same) - _EXAMPLES:,} more of this kind ({code})."
+        remedy = (
+            same[0].remedy if len({problem.remedy for problem in same[:_EXAMPLES]}) == 1 else ""
+        )
+        yield f"    {same[0].consequence} {remedy}".rstrip()
+
+
+def tally(problems: list[Problem]) -> str:
+    errors = sum(problem.severity == "error" for problem in problems)
+    text = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}."
+    if dropped := len(
+        {(problem.file, problem.repec_drops) for problem in problems if problem.repec_drops}
+    ):
+        text += f" RePEc's own parser would drop {counted(dropped, 'record')}."
+    return text
+
+
+def _headline(problem: Problem, folder: Path) -> str:
+    place = f"{(folder / problem.file).as_posix()}:{problem.line}: " if problem.line else ""
+    return f"{place}{problem.severity}: {problem.message}"

@@ -1,0 +1,1 @@
+"""Catalogue to pages, through the theme."""

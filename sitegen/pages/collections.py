@@ -1,0 +1,103 @@
+"""The pages of series and archives, and of the downloadable and the print-only."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sitegen.catalogue import keys
+from sitegen.catalogue.lookups import Catalogue
+from sitegen.model import handle
+from sitegen.model.site_file import SiteFile
+from sitegen.pages.chart import year_chart
+from sitegen.pages.site import Link, Renderer
+from sitegen.pages.years import by_year, opening_entries, year_pages, years_of
+
+ACCESS_LISTS = {
+    "online": Link("browse/online.html", "Downloadable"),
+    "print": Link("browse/print.html", "Print only"),
+}
+
+
+def series_page(renderer: Renderer, name: str) -> Iterator[SiteFile]:
+    catalogue = renderer.catalogue
+    if about := catalogue.about(key := f"series:{name}"):
+        series = catalogue.series(name)
+        neighbours = (
+            (("Continues", series.predecessor), ("Continued by", series.followup)) if series else ()
+        )
+        yield renderer.page(
+            "series.html",
+            handle.series_path(name),
+            title=about.label,
+            handle=series.handle if series else name.replace("repec:", "RePEc:", 1),
+            series=series,
+            other_descriptions=about.records[1:],
+            neighbours=[
+                (label, series_link(catalogue, other)) for label, other in neighbours if other
+            ],
+            trail=[archive_link(catalogue, handle.archive_of(name))],
+            **_documents(catalogue, key, handle.series_path(name), name_series=False),
+        )
+
+
+def series_year_pages(renderer: Renderer, name: str) -> Iterator[SiteFile]:
+    catalogue, series = renderer.catalogue, name.rpartition(":")[0]
+    trail = [archive_link(catalogue, handle.archive_of(series)), series_link(catalogue, series)]
+    return year_pages(renderer, f"series-year:{name}", trail, name_series=False)
+
+
+def archive_page(renderer: Renderer, name: str) -> Iterator[SiteFile]:
+    catalogue = renderer.catalogue
+    if about := catalogue.about(key := f"archive:{name}"):
+        archive = catalogue.archive(name)
+        children = sorted(catalogue.children(key), key=lambda child: handle.slug(child.label))
+        yield renderer.page(
+            "archive.html",
+            handle.archive_path(name),
+            title=about.label,
+            handle=archive.handle if archive else name.replace("repec:", "RePEc:", 1),
+            archive=archive,
+            other_descriptions=about.records[1:],
+            series=[
+                (Link(handle.series_path(child.name), child.label), child.documents)
+                for child in children
+            ],
+        )
+
+
+def access_page(renderer: Renderer, name: str) -> Iterator[SiteFile]:
+    link = ACCESS_LISTS[name]
+    documents = _documents(renderer.catalogue, f"access:{name}", link.path, name_series=True)
+    yield renderer.page(
+        "access.html", link.path, title=link.label, online=name == keys.ACCESS[0], **documents
+    )
+
+
+def access_year_pages(renderer: Renderer, name: str) -> Iterator[SiteFile]:
+    return year_pages(
+        renderer, f"access-year:{name}", [ACCESS_LISTS[name.partition(":")[0]]], name_series=True
+    )
+
+
+def series_link(catalogue: Catalogue, series: str) -> Link:
+    about = catalogue.about(f"series:{series.lower()}")
+    return Link(handle.series_path(series), about.label) if about else Link("", series)
+
+
+def archive_link(catalogue: Catalogue, archive: str) -> Link:
+    about = catalogue.about(f"archive:{archive}")
+    return Link(handle.archive_path(archive), about.label if about else archive)
+
+
+def _documents(catalogue: Catalogue, key: str, path: str, *, name_series: bool) -> dict[str, Any]:
+    years = years_of(catalogue, key, path)
+    entries = opening_entries(catalogue, years)
+    return {
+        "total": sum(year.documents for year in years),
+        "shown": len(entries),
+        "years": years,
+        "groups": by_year(entries),
+        "chart": year_chart({year.year: year.documents for year in years}),
+        "series_names": catalogue.series_names({entry.series for entry in entries})
+        if name_series
+        else {},
+    }

@@ -1,0 +1,154 @@
+"""The indexes of authors, series and archives, cut by letter."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from sitegen.catalogue import keys
+from sitegen.catalogue.lists import Listing
+from sitegen.model import handle
+from sitegen.model.site_file import SiteFile
+from sitegen.pages.site import Link, Renderer
+
+_PAGE_LENGTH = 600
+_LONGEST_CUT = 12
+_TITLES = {"authors": "Authors", "series": "Series", "archives": "Archives"}
+
+
+class Item(NamedTuple):
+    order: str
+    path: str
+    label: str
+    documents: int
+    remark: str = ""
+
+
+def author_index(renderer: Renderer, letter: str) -> Iterator[SiteFile]:
+    """A letter is a job of its own, so that one new author leaves the other letters alone."""
+    catalogue = renderer.catalogue
+    if letter:
+        letters = [keys.name_of(key) for key in catalogue.outline("authors")]
+        yield from _letter_pages(
+            renderer, "authors", letter, _authors(catalogue.children(f"authors:{letter}")), letters
+        )
+        return
+    counts = {child.name: child.children for child in catalogue.children("authors")}
+    is_short = sum(counts.values()) <= _PAGE_LENGTH
+    groups = {name: _authors(catalogue.children(f"authors:{name}")) for name in counts if is_short}
+    yield _top_page(renderer, "authors", counts, groups)
+
+
+def series_index(renderer: Renderer, _: str) -> Iterator[SiteFile]:
+    archives = {archive.key: archive.label for archive in renderer.catalogue.every("archive")}
+    items = [
+        Item(
+            handle.slug(s.label),
+            handle.series_path(s.name),
+            s.label,
+            s.documents,
+            archives[s.parent] if len(archives) > 1 else "",
+        )
+        for s in renderer.catalogue.every("series")
+    ]
+    return _directory(renderer, "series", items)
+
+
+def archive_index(renderer: Renderer, _: str) -> Iterator[SiteFile]:
+    items = [
+        Item(
+            handle.slug(a.label),
+            handle.archive_path(a.name),
+            a.label,
+            a.documents,
+            f"{a.children:,} series",
+        )
+        for a in renderer.catalogue.every("archive")
+    ]
+    return _directory(renderer, "archives", items)
+
+
+def _authors(listings: list[Listing]) -> list[Item]:
+    labels = (keys.labelled_name(listing.label).inverted() for listing in listings)
+    # A space sorts "Li, Zhen" before "Li Chen, Ana", and both before "Liang".
+    return sorted(
+        Item(
+            " ".join(map(handle.slug, label.split(",", 1))),
+            handle.author_path(listing.name),
+            label,
+            listing.documents,
+        )
+        for listing, label in zip(listings, labels, strict=True)
+    )
+
+
+def _directory(renderer: Renderer, folder: str, items: list[Item]) -> Iterator[SiteFile]:
+    groups: dict[str, list[Item]] = defaultdict(list)
+    for item in sorted(items):
+        groups[keys.initial(item.order)].append(item)
+    is_short = len(items) <= _PAGE_LENGTH
+    yield _top_page(
+        renderer,
+        folder,
+        {letter: len(group) for letter, group in groups.items()},
+        groups if is_short else {},
+    )
+    for letter, group in () if is_short else groups.items():
+        yield from _letter_pages(renderer, folder, letter, group, list(groups))
+
+
+def _top_page(
+    renderer: Renderer, folder: str, counts: dict[str, int], groups: dict[str, list[Item]]
+) -> SiteFile:
+    return renderer.page(
+        "directory.html",
+        f"{folder}/index.html",
+        title=_TITLES[folder],
+        folder=folder,
+        counts=counts,
+        groups=groups,
+    )
+
+
+def _letter_pages(
+    renderer: Renderer, folder: str, letter: str, items: list[Item], letters: list[str]
+) -> Iterator[SiteFile]:
+    runs = _merged(_by_prefix(items, 1))
+    parts = [
+        Link(f"{folder}/index-{letter}{f'-{n}' if n > 1 else ''}.html", run[0].label[:24])
+        for n, run in enumerate(runs, 1)
+    ]
+    for part, run in zip(parts, runs, strict=True):
+        yield renderer.page(
+            "letter.html",
+            part.path,
+            title=_TITLES[folder],
+            folder=folder,
+            letter=letter,
+            letters=letters,
+            part=part,
+            parts=parts,
+            items=run,
+        )
+
+
+def _by_prefix(items: list[Item], length: int) -> Iterator[list[Item]]:
+    """Cuts fall where the first letters change, so that one more name seldom moves any other."""
+    for _, group in groupby(items, lambda item: item.order[:length]):
+        run = list(group)
+        if len(run) > _PAGE_LENGTH and length < _LONGEST_CUT:
+            yield from _by_prefix(run, length + 1)
+        else:
+            yield from (
+                run[start : start + _PAGE_LENGTH] for start in range(0, len(run), _PAGE_LENGTH)
+            )
+
+
+def _merged(runs: Iterator[list[Item]]) -> list[list[Item]]:
+    pages: list[list[Item]] = []
+    for run in runs:
+        if pages and len(pages[-1]) + len(run) <= _PAGE_LENGTH:
+            pages[-1] += run
+        else:
+            pages.append(run)
+    return pages

@@ -1,0 +1,76 @@
+"""The pages that every site has once, and those that the maintainer wrote."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from sitegen.model.date import parse_date
+from sitegen.model.handle import series_path
+from sitegen.model.page import HOME
+from sitegen.model.site_file import SiteFile
+from sitegen.pages.site import Link, Renderer
+
+_RECENT = 100
+_RECENT_AT_HOME = 8
+_SERIES_AT_HOME = 8
+
+
+def home_page(renderer: Renderer, _: str) -> Iterator[SiteFile]:
+    catalogue = renderer.catalogue
+    series = catalogue.every("series")
+    largest = sorted((each for each in series if each.documents), key=lambda each: -each.documents)
+    entries = [entry for _, entry in catalogue.latest(_RECENT_AT_HOME)]
+    access = {
+        name: listing.documents if (listing := catalogue.listing(f"access:{name}")) else 0
+        for name in ("online", "print")
+    }
+    yield renderer.page(
+        "home.html",
+        HOME,
+        introduction=next((page for page in catalogue.pages() if page.path == HOME), None),
+        counts=access
+        | {
+            "series": len(series),
+            "archives": len(catalogue.every("archive")),
+            "authors": sum(letter.children for letter in catalogue.children("authors")),
+        },
+        largest_series=[
+            (Link(series_path(each.name), each.label), each.documents)
+            for each in largest[:_SERIES_AT_HOME]
+        ],
+        entries=entries,
+        series_names=catalogue.series_names({entry.series for entry in entries}),
+    )
+
+
+def recent_page(renderer: Renderer, _: str) -> Iterator[SiteFile]:
+    latest = renderer.catalogue.latest(_RECENT)
+    days = [
+        (day and parse_date(day), [entry for _, entry in group])
+        for day, group in groupby(latest, lambda pair: pair[0])
+    ]
+    names = renderer.catalogue.series_names({entry.series for _, entry in latest})
+    yield renderer.page("recent.html", "recent.html", days=days, series_names=names)
+
+
+def written_pages(renderer: Renderer, _: str) -> Iterator[SiteFile]:
+    for page in renderer.catalogue.pages():
+        if page.path != HOME:
+            yield renderer.page("page.html", page.path, title=page.title, page=page)
+
+
+def fixed_files(renderer: Renderer, _: str) -> Iterator[SiteFile]:
+    base_url = renderer.site.settings.base_url
+    yield renderer.page("search.html", "search.html", in_sitemap=False)
+    yield renderer.page("search-help.html", "search-help.html")
+    # A host shows this page at any depth, where only absolute links work.
+    yield renderer.page("404.html", "404.html", in_sitemap=False, root=base_url)
+    if base_url:
+        yield renderer.page("robots.txt", "robots.txt", in_sitemap=False)
+        yield renderer.page("opensearch.xml", "opensearch.xml", in_sitemap=False)
+    yield from (SiteFile(path, file) for path, file in renderer.site.theme.static_files().items())
+
+
+def copied_file(renderer: Renderer, name: str) -> Iterator[SiteFile]:
+    for found in renderer.catalogue.attachments(name):
+        if found.startswith("files/"):
+            yield SiteFile(found, renderer.site.content / found)

@@ -1,0 +1,46 @@
+"""Which function makes the files of which kind of key."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from sitegen.catalogue import keys
+from sitegen.catalogue.lookups import Catalogue
+from sitegen.model.site_file import SiteFile
+from sitegen.pages import author, collections, directories, document, front
+from sitegen.pages.site import Renderer, Site
+
+_FOR_EACH_KEY = {
+    "document": document.document_page,
+    "author": author.author_pages,
+    "series": collections.series_page,
+    "series-year": collections.series_year_pages,
+    "archive": collections.archive_page,
+    "access": collections.access_page,
+    "access-year": collections.access_year_pages,
+    "file": front.copied_file,
+}
+_ONCE = {
+    "home": front.home_page,
+    "recent": front.recent_page,
+    "pages": front.written_pages,
+    "fixed": front.fixed_files,
+    "authors": directories.author_index,
+    "series-index": directories.series_index,
+    "archives": directories.archive_index,
+}
+
+
+class PageFiles:
+    def __init__(self, site: Site, catalogue: Catalogue) -> None:
+        self._renderer = Renderer(site, catalogue)
+
+    def makers(self) -> dict[str, Callable[[str], Iterator[SiteFile]]]:
+        """By the kind of key. Each takes the rest of the key."""
+        return {
+            kind: partial(maker, self._renderer) for kind, maker in (_FOR_EACH_KEY | _ONCE).items()
+        }
+
+    def every_key(self) -> Iterator[str]:
+        yield from _ONCE
+        yield from (f"access:{name}" for name in keys.ACCESS)
+        yield from self._renderer.catalogue.every_key()

@@ -1,0 +1,65 @@
+"""What every page depends on, and the rendering of one page."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from sitegen.catalogue.lookups import Catalogue
+from sitegen.model.site_file import SiteFile
+from sitegen.model.url import web_address
+from sitegen.pages.theme import Theme, environment, template_errors
+from sitegen.settings import Settings
+
+
+class Link(NamedTuple):
+    path: str
+    """From the root of the site."""
+    label: str
+
+
+class Site(NamedTuple):
+    settings: Settings
+    theme: Theme
+    content: Path
+    navigation: tuple[Link, ...]
+    """The maintainer's pages."""
+    has_custom_style: bool
+
+    @classmethod
+    def of(cls, settings: Settings, theme: Theme, content: Path, catalogue: Catalogue) -> "Site":
+        pages = sorted(
+            (page for page in catalogue.pages() if page.in_navigation),
+            key=lambda p: (p.order, p.title),
+        )
+        navigation = tuple(Link(page.path, page.title) for page in pages)
+        return cls(
+            settings, theme, content, navigation, "static/custom.css" in theme.static_files()
+        )
+
+    def basis(self, revision: str) -> str:
+        return repr((self.settings, self.theme.digest, self.navigation, revision))
+
+
+class Renderer:
+    def __init__(self, site: Site, catalogue: Catalogue) -> None:
+        self.site, self.catalogue = site, catalogue
+        contact = site.settings.contact
+        self._shared = {
+            "site": site.settings,
+            "navigation": site.navigation,
+            "has_custom_style": site.has_custom_style,
+            "contact_url": contact and (web_address(contact) or f"mailto:{contact}"),
+        }
+
+    def page(
+        self, template: str, path: str, *, in_sitemap: bool = True, **values: object
+    ) -> SiteFile:
+        context = {
+            **self._shared,
+            "path": path,
+            "root": "../" * path.count("/"),
+            "indexed": in_sitemap,
+            **values,
+        }
+        with template_errors(template):
+            html = environment(self.site.theme).get_template(template).render(context)
+        return SiteFile(path, html.encode(), in_sitemap)

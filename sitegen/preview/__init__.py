@@ -1,0 +1,1 @@
+"""`sitegen serve`: a loopback server that rebuilds on change and reloads the browser."""

@@ -1,0 +1,115 @@
+"""The preview's web server."""
+
+import html
+import threading
+from contextlib import suppress
+from functools import partial
+from http import HTTPStatus
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+HOST = "127.0.0.1"
+
+_LOCAL_NAMES = (HOST, "localhost")
+_WAIT = "/.preview/after/"
+_WAIT_SECONDS = 20
+# One long request at a time; a hidden tab makes none, since a browser allows a host only six.
+_RELOAD = """<script>
+(async () => {
+  for (;;) {
+    while (document.hidden) await new Promise((go) => addEventListener("visibilitychange", go, { once: true }));
+    const reply = await fetch("%s", { cache: "no-store" }).catch(() => null);
+    if (reply?.status === 200) return location.reload();
+    if (!reply) await new Promise((go) => setTimeout(go, 1000));
+  }
+})();
+</script>"""
+
+
+class Builds:
+    """The latest build, which pages wait on."""
+
+    def __init__(self) -> None:
+        self.name = ""
+        self.error = ""
+        self._changed = threading.Condition()
+
+    def announce(self, name: str, error: str) -> None:
+        with self._changed:
+            self.name, self.error = name, error
+            self._changed.notify_all()
+
+    def wait_for_other_than(self, name: str) -> bool:
+        with self._changed:
+            return self._changed.wait_for(lambda: self.name != name, _WAIT_SECONDS)
+
+
+class _Handler(SimpleHTTPRequestHandler):
+    def __init__(self, *arguments: Any, builds: Builds, directory: str) -> None:
+        self._builds = builds
+        super().__init__(*arguments, directory=directory)
+
+    def do_GET(self) -> None:
+        # A page elsewhere could point its own host name at loopback, and so read the preview.
+        if urlsplit(f"//{self.headers.get('Host', '')}").hostname not in _LOCAL_NAMES:
+            self.send_error(HTTPStatus.FORBIDDEN, "The preview answers only to localhost")
+        elif self.path.startswith(_WAIT):
+            is_new = self._builds.wait_for_other_than(self.path.removeprefix(_WAIT))
+            self._reply(HTTPStatus.OK if is_new else HTTPStatus.NO_CONTENT, b"")
+        else:
+            self._file()
+
+    def _file(self) -> None:
+        build, error = self._builds.name, self._builds.error
+        file = Path(self.translate_path(self.path))
+        file = file / "index.html" if file.is_dir() else file
+        is_page = file.suffix in (".html", "") and not self.path.startswith("/files/")
+        reload = (_RELOAD % (_WAIT + build)).encode()
+        if is_page and error:
+            self._reply(HTTPStatus.INTERNAL_SERVER_ERROR, _error_page(error) + reload)
+        elif is_page and file.is_file():
+            self._reply(HTTPStatus.OK, file.read_bytes() + reload)
+        elif is_page and (missing := Path(self.directory, "404.html")).is_file():
+            page = missing.read_bytes().replace(b"<head>", b'<head><base href="/">', 1)
+            self._reply(HTTPStatus.NOT_FOUND, page + reload)
+        else:
+            super().do_GET()
+
+    def _reply(self, status: HTTPStatus, body: bytes) -> None:
+        self.send_response(status)
+        self.send_header("Content-Type", "text/html; charset=utf-8")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def do_HEAD(self) -> None:
+        self.send_error(HTTPStatus.METHOD_NOT_ALLOWED)
+
+    def end_headers(self) -> None:
+        self.send_header("Cache-Control", "no-store")
+        super().end_headers()
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # A page that was waiting has been closed.
+            super().handle()
+
+    def log_message(self, format: str, *arguments: Any) -> None:
+        """Requests are not news; builds are."""
+
+
+def _error_page(error: str) -> bytes:
+    return (
+        '<!doctype html><html lang="en"><meta charset="utf-8"><title>The build stopped</title>'
+        '<main style="max-width: 50rem; margin: 3rem auto; font-family: system-ui"><h1>The build stopped</h1>'
+        f'<pre style="white-space: pre-wrap">{html.escape(error)}</pre>'
+        "<p>This page reloads when you save the correction.</p></main>"
+    ).encode(errors="replace")
+
+
+class PreviewServer(ThreadingHTTPServer):
+    request_queue_size = 64
+
+    def __init__(self, folder: Path, port: int, builds: Builds) -> None:
+        super().__init__((HOST, port), partial(_Handler, builds=builds, directory=str(folder)))

@@ -1,0 +1,127 @@
+"""One block of documents, analysed into runs for each lexicon."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from msgspec import Struct
+
+from sitegen.catalogue import keys
+from sitegen.catalogue.lookups import Catalogue
+from sitegen.catalogue.register import Row
+from sitegen.catalogue.texts import full_text
+from sitegen.model.handle import series_of
+from sitegen.model.records import Document
+from sitegen.model.words import fold
+from sitegen.search import layout
+from sitegen.search.layout import FIRST_DOCUMENT, Block
+from sitegen.search.occurrences import Occurrences, Runs
+from sitegen.search.postings import encode_runs
+
+Fields = Sequence[Sequence[str]]
+
+
+class Analysis(Struct, array_like=True):
+    runs: dict[str, Runs]
+    """By lexicon."""
+    count: int
+    lengths: list[int]
+    """The total length of each field."""
+
+
+def analyse(catalogue: Catalogue, content: Path, block: Block) -> Analysis:
+    numbers = range(block.start - FIRST_DOCUMENT, block.ids.stop - FIRST_DOCUMENT)
+    if block.full_text:
+        return _full_texts(catalogue, content, numbers)
+    fields: dict[int, Fields] = {}
+    exact: dict[str, list[int]] = defaultdict(list)
+    facets: dict[str, list[int]] = defaultdict(list)
+    for page_id, page in enumerate(catalogue.pages() if block.start < FIRST_DOCUMENT else []):
+        fields[page_id] = ([page.title], [], [page.text], [])
+        exact[exact_term(page.title)].append(page_id)
+        facets["type page"].append(page_id)
+    rows = {row.number: row for row in catalogue.register_rows(numbers)}
+    for number, _, document in catalogue.documents(numbers):
+        document_id = FIRST_DOCUMENT + number
+        fields[document_id] = texts = _fields(document)
+        for term in {
+            exact_term(text) for text in (texts[0][0], document.handle, document.doi) if text
+        }:
+            exact[term].append(document_id)
+        for term in _facets(document, rows[number]):
+            facets[term].append(document_id)
+    occurrences = Occurrences(block.start, fields)
+    words, lengths = occurrences.words()
+    runs = {
+        layout.WORDS: words,
+        layout.POSITIONS: occurrences.positions(),
+        layout.EXACT: _id_runs(exact, block.start, as_ranges=False),
+        layout.FACETS: _id_runs(facets, block.start, as_ranges=True),
+    }
+    return Analysis(runs, len(fields), lengths)
+
+
+def exact_term(text: str) -> str:
+    """A digest of a whole title, handle or DOI. Octal, so that its prefixes split in small steps."""
+    folded = (fold(text) or text.strip()).encode()
+    return f"{zlib.crc32(folded) & 0xFFFFFF:08o}{zlib.crc32(folded[::-1]) & 0xFFFFFF:08o}"
+
+
+def _fields(document: Document) -> Fields:
+    # With a space between its parts, even a Chinese name is found by either part.
+    names = [
+        f"{p.name.given} {p.name.family} {p.name.suffix}"
+        for p in document.authors + document.editors
+    ]
+    names += [
+        str(p.name)
+        for p in document.authors + document.editors
+        if p.name.given and " " not in str(p.name)
+    ]
+    return [document.heading.as_plain()], names, [document.abstract.as_plain()], document.keywords
+
+
+def _facets(document: Document, row: Row) -> Iterator[str]:
+    yield f"type {document.type}"
+    yield f"access {keys.access_of(document)}"
+    yield f"series {series_of(document.handle)}"
+    if document.date:
+        yield f"date {document.date.as_iso()}"
+    if document.language:
+        yield f"language {document.language}"
+    if row.arrival == "new":
+        yield f"added {row.first_seen}"
+    for code in document.jel:
+        yield f"jel {code.lower()}"
+
+
+def _id_runs(lists: dict[str, list[int]], start: int, *, as_ranges: bool) -> Runs:
+    """Accession follows publication, so a year or a series is a few long ranges of ids."""
+    terms = np.repeat(np.arange(len(lists)), [len(ids) for ids in lists.values()])
+    ids = np.array([each for ids in lists.values() for each in ids], np.int64)
+    if not as_ranges:
+        return encode_runs(list(lists), terms, ids, [], start)
+    firsts = np.flatnonzero((np.diff(ids, prepend=-2) != 1) | (np.diff(terms, prepend=-1) != 0))
+    return encode_runs(
+        list(lists), terms[firsts], ids[firsts], [np.diff(firsts, append=len(ids))], start
+    )
+
+
+def _full_texts(catalogue: Catalogue, content: Path, numbers: range) -> Analysis:
+    fields: dict[int, Fields] = {}
+    for number, files in catalogue.text_files(numbers).items():
+        fields[FIRST_DOCUMENT + number] = (
+            [],
+            [],
+            [full_text(content / file) for file in files],
+            [],
+        )
+    occurrences = Occurrences(FIRST_DOCUMENT + numbers.start, fields)
+    words, lengths = occurrences.words()
+    return Analysis(
+        {layout.TEXT_WORDS: words, layout.TEXT_POSITIONS: occurrences.positions()},
+        len(fields),
+        lengths,
+    )

@@ -1,0 +1,148 @@
+"""The files under `search/`: shards, result cards, and what the browser needs to find them."""
+
+from collections.abc import Callable, Iterator
+from html import escape
+from typing import NamedTuple
+
+from sitegen.catalogue import keys
+from sitegen.catalogue.lookups import Catalogue, Held
+from sitegen.model import jel
+from sitegen.model.handle import series_of
+from sitegen.model.records import Document
+from sitegen.model.site_file import SiteFile
+from sitegen.model.url import LOCAL_FILES, doi_address
+from sitegen.search import layout
+from sitegen.search.layout import CARDS_PER_CHUNK, FIRST_DOCUMENT, part
+from sitegen.search.shards import Shards
+from sitegen.search.stems import STOP_WORDS
+from sitegen.settings import Settings
+
+_CARD_TEXT = 2000
+_CARD_NAMES = 12
+_PICK_LIST = 500
+
+
+class SearchFiles(NamedTuple):
+    catalogue: Catalogue
+    shards: Shards
+    settings: Settings
+
+    def makers(self) -> dict[str, Callable[[str], Iterator[SiteFile]]]:
+        """By the kind of key. Each takes the rest of the key."""
+        return {
+            "shard": self._shard,
+            "cards": self._cards,
+            "search": self._directories,
+            "search-pages": self._page_cards,
+            "search-series": self._series,
+            "keywords": self._keywords,
+        }
+
+    def every_key(self) -> Iterator[str]:
+        yield from ("search", "search-pages", "search-series", "keywords")
+        yield from (
+            f"shard:{lexicon}:{prefix}"
+            for lexicon, cuts in self.shards.cuts.items()
+            for prefix in cuts
+        )
+        yield from (
+            f"cards:{(FIRST_DOCUMENT + n) // CARDS_PER_CHUNK}"
+            for n in self.catalogue.register_numbers()
+        )
+
+    def _shard(self, name: str) -> Iterator[SiteFile]:
+        lexicon, _, prefix = name.partition(":")
+        if (cuts := self.shards.cuts[lexicon].get(prefix)) is not None:
+            terms = dict(self.shards.lists(lexicon, prefix, cuts))
+            yield part(layout.shard_name(lexicon, prefix), {"cuts": cuts, "terms": terms})
+
+    def _directories(self, _: str) -> Iterator[SiteFile]:
+        count, lengths = self.shards.totals(full_text=False)
+        texts, text_lengths = self.shards.totals(full_text=True)
+        totals = {"count": count, "lengths": lengths}
+        text_totals = {"count": texts, "lengths": text_lengths}
+        yield part(
+            "index",
+            {
+                "format": layout.FORMAT,
+                "boosts": layout.BOOSTS,
+                "stopWords": sorted(STOP_WORDS),
+                "words": totals,
+                "text": text_totals,
+            },
+        )
+        for lexicon, cuts in self.shards.cuts.items():
+            yield part(f"{lexicon}/prefixes", sorted(cuts))
+        if self.catalogue.count() <= self.settings.lunr_json_limit:
+            from sitegen.search.lunr_json import PATH, lunr_index
+
+            yield SiteFile(PATH, lunr_index(self.catalogue, self.shards))
+
+    def _cards(self, chunk: str) -> Iterator[SiteFile]:
+        """A chunk stays when its documents are withdrawn, for a reader who holds an older shard."""
+        first = int(chunk) * CARDS_PER_CHUNK - FIRST_DOCUMENT
+        held = self.catalogue.documents(range(first, first + CARDS_PER_CHUNK))
+        yield part(
+            layout.chunk_name(int(chunk)),
+            {FIRST_DOCUMENT + each.number: self._card(each) for each in held},
+        )
+
+    def _card(self, held: Held) -> list[object]:
+        document = held.document
+        series = series_of(document.handle)
+        names = [str(person.name) for person in document.creators]
+        return [
+            document.handle,
+            held.path,
+            document.heading.html,
+            names[:_CARD_NAMES] + (["et al."] if len(names) > _CARD_NAMES else []),
+            document.date.as_iso() if document.date else "",
+            self.catalogue.series_names([series])[series],
+            self._download(document),
+            document.abstract.as_plain()[:_CARD_TEXT],
+            document.keywords,
+        ]
+
+    def _download(self, document: Document) -> str | None:
+        """Nothing for a print-only document, and an empty address where its file is missing."""
+        for file in sorted(document.files, key=lambda file: file.format != "application/pdf"):
+            if not file.url.startswith(LOCAL_FILES):
+                return file.url
+            if address := self.catalogue.own_address(keys.own_file(file.url, "")):
+                return address
+        return doi_address(document.doi) if document.doi else "" if document.online else None
+
+    def _page_cards(self, _: str) -> Iterator[SiteFile]:
+        pages = self.catalogue.pages()
+        cards = [
+            [
+                "",
+                page.path,
+                escape(page.title, quote=False),
+                [],
+                "",
+                "",
+                "",
+                page.text[:_CARD_TEXT],
+                [],
+            ]
+            for page in pages
+        ]
+        yield part("cards/pages", dict(enumerate(cards)))
+
+    def _series(self, _: str) -> Iterator[SiteFile]:
+        names = {
+            series.name: series.label
+            for series in self.catalogue.every("series")
+            if series.documents
+        }
+        yield part("names", {"series": names, "jel": jel.CLASSES})
+
+    def _keywords(self, _: str) -> Iterator[SiteFile]:
+        commonest = sorted(
+            self.catalogue.children("keywords"), key=lambda keyword: -keyword.documents
+        )
+        yield part(
+            "keywords",
+            [keyword.label for keyword in sorted(commonest[:_PICK_LIST]) if keyword.name],
+        )

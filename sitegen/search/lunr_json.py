@@ -1,0 +1,86 @@
+"""The same postings as one standard Lunr index, for other people's programs."""
+
+import re
+from collections import Counter, defaultdict
+
+import lunr
+from lunr.idf import idf
+from msgspec import json
+
+from sitegen.catalogue.lookups import Catalogue
+from sitegen.search import layout
+from sitegen.search.postings import decode
+from sitegen.search.shards import Shards
+from sitegen.search.stems import stem
+
+PATH = "search/lunr.json"
+_STEMMED_NAMES = "author_stem"
+"""A stock search stems `williams`, and so would miss the name in the `author` field."""
+_K1, _B = 1.2, 0.75
+# JavaScript and Python sort these characters differently, and each Lunr insists on its own order.
+_UNSORTABLE = re.compile("[\ue000-\uffff]")
+
+Weights = dict[str, dict[str, dict[int, float]]]
+"""By term, field and id."""
+
+
+def lunr_index(catalogue: Catalogue, shards: Shards) -> bytes:
+    refs = _refs(catalogue)
+    fields = [*layout.FIELDS, _STEMMED_NAMES]
+    vectors: dict[str, list[float]] = {
+        f"{field}/{ref}": [] for ref in refs.values() for field in fields
+    }
+    inverted: list[object] = []
+    for term, by_field in sorted(_weights(shards).items()):
+        if _UNSORTABLE.search(term):
+            continue
+        posting: dict[str, object] = {"_index": len(inverted)}
+        for field in fields:
+            weights = {
+                refs[each]: weight
+                for each, weight in by_field.get(field, {}).items()
+                if each in refs
+            }
+            posting[field] = {ref: {} for ref in weights}
+            for ref, weight in weights.items():
+                vectors[f"{field}/{ref}"] += (len(inverted), weight)
+        inverted.append((term, posting))
+    return json.encode(
+        {
+            "version": lunr.__TARGET_JS_VERSION__,
+            "fields": fields,
+            "fieldVectors": list(vectors.items()),
+            "invertedIndex": inverted,
+            "pipeline": ["stemmer"],
+        }
+    )
+
+
+def _refs(catalogue: Catalogue) -> dict[int, str]:
+    """Handles. Where documents share one, the later ones add `#2`, `#3`."""
+    seen: Counter[str] = Counter()
+    refs = {}
+    for number, handle in catalogue.handles():
+        seen[handle] += 1
+        refs[layout.FIRST_DOCUMENT + number] = handle + (
+            f"#{seen[handle]}" if seen[handle] > 1 else ""
+        )
+    return refs
+
+
+def _weights(shards: Shards) -> Weights:
+    count, lengths = shards.totals(full_text=False)
+    weights: Weights = defaultdict(lambda: defaultdict(dict))
+    for term, postings in shards.lists(layout.WORDS, "", []):
+        rows = list(decode(postings, 3))
+        rarity = idf({"all": dict.fromkeys(range(len(rows)))}, count)
+        for document, packed, length in rows:
+            repeats, field = divmod(packed, len(layout.FIELDS))
+            norm = _K1 * (1 - _B + _B * length * count / lengths[field])
+            weight = round(
+                rarity * (_K1 + 1) * (repeats + 1) / (norm + repeats + 1) * layout.BOOSTS[field], 3
+            )
+            weights[term][layout.FIELDS[field]][document] = weight
+            if field == layout.AUTHOR and stem(term) != term:
+                weights[stem(term)][_STEMMED_NAMES][document] = weight
+    return weights

@@ -1,0 +1,83 @@
+"""Posting lists as text.
+
+A list is a series of runs, one for each block that has the term. A run is `!`, the block's first id
+in five digits, and then rows of numbers: the step from the id before, and the lexicon's columns.
+A number is written in base 32, lowest digit first: `_` to `~` if more follow, `0` to `O` for the last.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Numbers = NDArray[np.int64]
+
+RUN_MARK = "!"
+_HEAD = 5
+_LAST, _MORE = ord("0"), ord("_")
+
+
+def head(start: int) -> str:
+    """Highest digit first, so that runs sort as text."""
+    return RUN_MARK + "".join(
+        chr(_LAST + (start >> shift & 31)) for shift in range(5 * _HEAD - 5, -1, -5)
+    )
+
+
+def encode_runs(
+    names: Sequence[str], terms: Numbers, ids: Numbers, columns: Sequence[Numbers], start: int
+) -> dict[str, str]:
+    """Each term's run. The rows come sorted by term, and then by id."""
+    if not len(terms):
+        return {}
+    firsts = np.flatnonzero(np.diff(terms, prepend=-1))
+    steps = np.diff(ids, prepend=0)
+    steps[firsts] = ids[firsts] - start
+    text, offsets = _digits(np.column_stack([steps, *columns]).ravel())
+    cuts = [*offsets[firsts * (1 + len(columns))].tolist(), len(text)]
+    opening = head(start)
+    return {
+        names[term]: opening + text[a:b]
+        for term, a, b in zip(terms[firsts].tolist(), cuts, cuts[1:], strict=False)
+    }
+
+
+def _digits(values: Numbers) -> tuple[str, Numbers]:
+    """The numbers as text, and where each starts."""
+    widths = np.ones(len(values), np.int64)
+    for bits in range(5, int(values.max()).bit_length(), 5):
+        widths += values >= 1 << bits
+    offsets = np.cumsum(widths) - widths
+    text = np.empty(int(widths.sum()), np.uint8)
+    places = offsets
+    while len(values):
+        more = values >= 32
+        text[places] = (values & 31) + np.where(more, _MORE, _LAST)
+        values, places = values[more] >> 5, places[more] + 1
+    return text.tobytes().decode(), offsets
+
+
+def splice(postings: str, runs: str) -> str:
+    """The list with these runs in place of its own. A run with no rows takes its block out."""
+    by_block = {run[:_HEAD]: run for run in (postings + runs).split(RUN_MARK)}
+    return "".join([RUN_MARK + run for _, run in sorted(by_block.items()) if len(run) > _HEAD])
+
+
+def decode(postings: str, width: int) -> Iterator[list[int]]:
+    """The rows, each with its id first."""
+    for run in postings.split(RUN_MARK)[1:]:
+        document = sum(
+            ord(digit) - _LAST << 5 * place for place, digit in enumerate(reversed(run[:_HEAD]))
+        )
+        row: list[int] = []
+        value = shift = 0
+        for code in run[_HEAD:].encode():
+            if code >= _MORE:
+                value, shift = value | code - _MORE << shift, shift + 5
+                continue
+            row.append(value | code - _LAST << shift)
+            value = shift = 0
+            if len(row) == width:
+                row[0] = document = document + row[0]
+                yield row
+                row = []

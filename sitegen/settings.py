@@ -1,0 +1,106 @@
+"""`site.toml`."""
+
+import codecs
+import difflib
+import re
+import tomllib
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from sitegen.errors import UsageError
+from sitegen.model.url import web_address
+
+FILE_NAME = "site.toml"
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    title: Annotated[str, Meta(min_length=1)] = "Research catalogue"
+    description: str = ""
+    base_url: str = ""
+    language: Annotated[str, Meta(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,8})*$")] = "en"
+    theme: str = "default"
+    contact: str = ""
+    """An e-mail or web address for corrections. It is published."""
+    lunr_json_limit: Annotated[int, Meta(ge=0)] = 10_000
+    charsets: dict[str, str] = msgspec.field(default_factory=dict)
+    """The character sets of files that are not UTF-8 or Windows-1252 and do not say so."""
+
+    def charset_of(self, file: str) -> str:
+        named = (
+            charset
+            for glob, charset in self.charsets.items()
+            if fnmatchcase(file.lower(), glob.lower())
+        )
+        return next(named, "")
+
+
+def load_settings(content: Path) -> Settings:
+    file = content / FILE_NAME
+    if not file.is_file():
+        return Settings()
+    try:
+        text = file.read_text("utf-8-sig")
+        values = tomllib.loads(text)
+    except UnicodeDecodeError:
+        raise UsageError(f"{file}: The file is not UTF-8. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"line (\d+)", str(error))
+        number = line[1] if line else len(text.splitlines())
+        raise UsageError(
+            f'{file}:{number}: {error}. A setting looks like: title = "Working papers"'
+        ) from None
+    try:
+        return _checked(msgspec.convert(values, Settings))
+    except msgspec.ValidationError as error:
+        raise UsageError(_explained(str(error), file, text)) from None
+
+
+def setting_place(content: Path, name: str) -> str:
+    """The file and line of a setting, for a message."""
+    file = content / FILE_NAME
+    return _place(file, file.read_text("utf-8-sig"), name)
+
+
+def _checked(settings: Settings) -> Settings:
+    base_url = (
+        web_address(settings.base_url) if re.fullmatch("https?://[^?#]+", settings.base_url) else ""
+    )
+    if settings.base_url and not base_url:
+        raise msgspec.ValidationError(
+            'Expected an address like "https://example.org/papers/" - at `$.base_url`'
+        )
+    if (
+        settings.contact
+        and not re.fullmatch(r"[^\s@:/]+@[^\s@]+", settings.contact)
+        and not web_address(settings.contact)
+    ):
+        raise msgspec.ValidationError("Expected an e-mail or web address - at `$.contact`")
+    for charset in settings.charsets.values():
+        try:
+            codecs.lookup(charset)
+        except LookupError:
+            raise msgspec.ValidationError(
+                f'Unknown character set "{charset}" - at `$.charsets`'
+            ) from None
+    return msgspec.structs.replace(settings, base_url=base_url and base_url.rstrip("/") + "/")
+
+
+def _explained(error: str, file: Path, text: str) -> str:
+    if unknown := re.search(r"unknown field `(.+?)`", error):
+        known = Settings.__struct_fields__
+        close = difflib.get_close_matches(unknown[1].lower(), known, 1)
+        remedy = f"Did you mean {close[0]}?" if close else f"The settings are {', '.join(known)}."
+        return f'{_place(file, text, unknown[1])}: Unknown setting "{unknown[1]}". {remedy}'
+    reason, _, where = error.partition(" - at `$.")
+    name = re.split(r"\W", where)[0]
+    return f"{_place(file, text, name)}: {name}: {reason}."
+
+
+def _place(file: Path, text: str, name: str) -> str:
+    setting = re.compile(rf"""[\s\["']*{re.escape(name)}\b""")
+    lines = (number for number, line in enumerate(text.splitlines(), 1) if setting.match(line))
+    return f"{file}:{next(lines, 1)}"

@@ -1,0 +1,43 @@
+"""A new content folder."""
+
+from pathlib import Path
+
+from sitegen.errors import UsageError
+from sitegen.settings import FILE_NAME
+
+_SETTINGS = """\
+# Put ReDIF files (.rdf or .redif) anywhere in this folder, Markdown pages in pages/, and files to
+# publish in files/. Every setting is optional.
+
+title = "Working papers"
+
+# One sentence for the home page and for search engines.
+# description = "Research of the Department of Economics."
+
+# Where the site is published. With it come sitemaps, robots.txt and canonical links.
+# base_url = "https://example.org/papers/"
+
+# The language of your pages.
+# language = "en"
+
+# "default", or "classic" for the look of the 1990s.
+# theme = "default"
+
+# Where readers send corrections: an e-mail or web address. It is published.
+# contact = "library@example.org"
+
+# search/lunr.json, for other people's programs, is written up to this many documents.
+# lunr_json_limit = 10000
+
+# Files that are neither UTF-8 nor Windows-1252, and have no Charset field to say so.
+# [charsets]
+# "rus/*" = "Windows-1251"
+"""
+
+
+def start_content(folder: Path) -> None:
+    if (folder / FILE_NAME).exists():
+        raise UsageError(f"{folder / FILE_NAME} already exists. Nothing was changed.")
+    for name in ("pages", "files"):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+    (folder / FILE_NAME).write_text(_SETTINGS, "utf-8")

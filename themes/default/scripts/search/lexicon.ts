@@ -1,0 +1,60 @@
+// A sorted list of terms, cut into shards by prefix, of which only the needed ones are loaded.
+
+import { shardName } from "./layout";
+import type { Parts } from "./parts";
+
+interface Shard {
+  /** The prefixes of the shards that were cut from this one. */
+  cuts: string[];
+  terms: Record<string, string>;
+}
+
+export type Term = [term: string, postings: string];
+
+export class Lexicon {
+  constructor(
+    private readonly parts: Parts,
+    private readonly name: string,
+  ) {}
+
+  /** A term's postings; none if it is not in the index. */
+  async postings(term: string): Promise<string> {
+    const { terms } = await this.shardOf(term);
+    return Object.hasOwn(terms, term) ? (terms[term] ?? "") : "";
+  }
+
+  async startingWith(start: string): Promise<Term[]> {
+    const below = (prefix: string) => prefix.startsWith(start) && prefix !== start;
+    // Asked for all at once, though `collect` would come to them one level at a time.
+    for (const prefix of (await this.prefixes()).filter(below)) this.shard(prefix).catch(() => {});
+    const collect = async (shard: Shard): Promise<Term[]> => {
+      const own = Object.entries(shard.terms).filter(([term]) => term.startsWith(start));
+      const cut = shard.cuts.filter(below).map(async (prefix) => collect(await this.shard(prefix)));
+      return own.concat(...(await Promise.all(cut)));
+    };
+    return collect(await this.shardOf(start));
+  }
+
+  /** How many shards `startingWith` would load. */
+  async breadth(start: string): Promise<number> {
+    return 1 + (await this.prefixes()).filter((prefix) => prefix.startsWith(start)).length;
+  }
+
+  prefixes(): Promise<string[]> {
+    return this.parts.load(`${this.name}/prefixes`);
+  }
+
+  /** The list of prefixes may be from an earlier deploy, so each shard's own cuts decide. */
+  private async shardOf(term: string): Promise<Shard> {
+    const longest = (prefixes: string[]) => prefixes.findLast((prefix) => term.startsWith(prefix));
+    let shard = await this.shard(longest(await this.prefixes()) ?? "");
+    for (let cut = longest(shard.cuts); cut !== undefined; cut = longest(shard.cuts)) {
+      shard = await this.shard(cut);
+    }
+    return shard;
+  }
+
+  private shard(prefix: string): Promise<Shard> {
+    return this.parts.load(shardName(this.name, prefix));
+  }
+}

@@ -1,0 +1,158 @@
+// Tokens as a tree. NOT binds first, then AND, which a space also means, then OR.
+
+import { FILTERS, type Filter, type TextField, type Token, tokenise } from "./tokens";
+import { isCjk, writtenWords } from "./words";
+
+const MAX_CHARACTERS = 10_000;
+const MAX_WORDS = 300;
+const MAX_DEPTH = 20;
+
+export interface Word {
+  kind: "word";
+  /** Without accents, in the case that it was typed in. */
+  written: string;
+  truncated: boolean;
+  field?: TextField;
+}
+
+export interface Phrase {
+  kind: "phrase";
+  words: Word[];
+  field?: TextField;
+}
+
+export type Query =
+  | Word
+  | Phrase
+  | { kind: "filter"; name: Filter; value: string }
+  | { kind: "and" | "or"; parts: Query[] }
+  | { kind: "not"; part: Query };
+
+/** The query is past a stated limit. The message is for the reader. */
+export class LimitError extends Error {}
+
+const TYPES = "paper|article|book|chapter|software|page|downloadable|print-only";
+const FILTER_VALUES: Record<Filter, RegExp> = {
+  jel: /^[a-z]\d{0,2}\*?$/,
+  series: /\S/,
+  type: new RegExp(`^(?:${TYPES})$`),
+  language: /^[a-z]{2,3}$/,
+  year: /^(?:\d{4}|\d{4}\.\.(?:\d{4})?|\.\.\d{4})$/,
+};
+
+/** Nothing, for a query without words. */
+export function parse(text: string): Query | undefined {
+  if (text.length > MAX_CHARACTERS) {
+    throw new LimitError(
+      `A query may have at most ${MAX_CHARACTERS.toLocaleString("en")} characters.`,
+    );
+  }
+  const query = new Parser(tokenise(text)).alternatives(undefined, 0);
+  const size = (leaf: Query) => (leaf.kind === "phrase" ? leaf.words.length : 1);
+  if (query && leaves(query).reduce((sum, leaf) => sum + size(leaf), 0) > MAX_WORDS) {
+    throw new LimitError(`A query may have at most ${MAX_WORDS} words.`);
+  }
+  return query;
+}
+
+export function leaves(query: Query): Query[] {
+  if (query.kind === "not") return leaves(query.part);
+  return "parts" in query ? query.parts.flatMap(leaves) : [query];
+}
+
+/** Whether it excludes or limits anything, as a pasted title does only by accident. */
+export function isRestrictive(query: Query): boolean {
+  if ("parts" in query) return query.parts.some(isRestrictive);
+  return query.kind === "not" || query.kind === "filter" || query.field !== undefined;
+}
+
+type Field = TextField | Filter | undefined;
+
+class Parser {
+  private at = 0;
+
+  constructor(private readonly tokens: Token[]) {}
+
+  alternatives(field: Field, depth: number): Query | undefined {
+    const parts = [this.conjunction(field, depth)];
+    while (this.take("OR")) parts.push(this.conjunction(field, depth));
+    return joined("or", parts);
+  }
+
+  private conjunction(field: Field, depth: number): Query | undefined {
+    const parts: (Query | undefined)[] = [];
+    while (!["OR", ")", undefined].includes(this.tokens[this.at]?.kind)) {
+      if (!this.take("AND")) parts.push(this.operand(field, depth));
+    }
+    return joined("and", parts);
+  }
+
+  private operand(field: Field, depth: number): Query | undefined {
+    if (depth > MAX_DEPTH) {
+      throw new LimitError(`A query may be nested at most ${MAX_DEPTH} levels deep.`);
+    }
+    const token = this.tokens[this.at++];
+    switch (token?.kind) {
+      case "NOT":
+      case "-": {
+        let negated = true;
+        while (this.take("NOT") || this.take("-")) negated = !negated;
+        const part = this.operand(field, depth);
+        return part && negated ? { kind: "not", part } : part;
+      }
+      case "field":
+        return this.operand(token.text as Field, depth);
+      case "(": {
+        const group = this.alternatives(field, depth + 1);
+        this.take(")");
+        return group;
+      }
+      default:
+        return token && leaf(token, field);
+    }
+  }
+
+  private take(kind: Token["kind"]): boolean {
+    const found = this.tokens[this.at]?.kind === kind;
+    if (found) this.at++;
+    return found;
+  }
+}
+
+function joined(kind: "and" | "or", candidates: (Query | undefined)[]): Query | undefined {
+  const parts = candidates.flatMap((part) => (part?.kind === kind ? part.parts : (part ?? [])));
+  return parts.length > 1 ? { kind, parts } : parts[0];
+}
+
+function leaf(token: Token, field: Field): Query | undefined {
+  if (isFilter(field)) {
+    const value = token.text.toLowerCase();
+    if (FILTER_VALUES[field].test(value)) return { kind: "filter", name: field, value };
+    return leaf({ kind: "text", text: `${field} ${token.text}` }, undefined);
+  }
+  const words = wordsOf(token.text, field);
+  if (token.kind === "phrase") return words.length ? { kind: "phrase", words, field } : undefined;
+  // The last character of a Chinese word is already part of the pair before it.
+  const isTail = (word: Word, at: number) =>
+    isLoneCjk(word.written) && [...(words[at - 1]?.written ?? "")][1] === word.written;
+  return joined(
+    "and",
+    words.filter((word, at) => !isTail(word, at)),
+  );
+}
+
+function wordsOf(text: string, field?: TextField): Word[] {
+  const starred = /[\p{L}\p{N}\p{M}]\*$/u.test(text);
+  return writtenWords(text).map((written, at, all) => {
+    const truncated = isLoneCjk(written) || (starred && at === all.length - 1);
+    return { kind: "word", written, truncated, field };
+  });
+}
+
+function isLoneCjk(word: string): boolean {
+  return isCjk(word) && [...word].length === 1;
+}
+
+function isFilter(field: Field): field is Filter {
+  return FILTERS.includes(field as Filter);
+}

@@ -1,0 +1,58 @@
+// A query as tokens. Whatever is not clearly syntax is text, so pasted titles are safe.
+
+export const TEXT_FIELDS = ["title", "author", "abstract", "keyword", "text"] as const;
+export const FILTERS = ["jel", "series", "type", "language", "year"] as const;
+export type TextField = (typeof TEXT_FIELDS)[number];
+export type Filter = (typeof FILTERS)[number];
+
+export interface Token {
+  kind: "(" | ")" | "AND" | "OR" | "NOT" | "-" | "field" | "phrase" | "text";
+  text: string;
+}
+
+// `covid -19` and `long - run` exclude nothing, and neither do `(a)-b` or `a"-b"`.
+const START = String.raw`(?<=^|[\s(]|(?:^|[\s(])-)`;
+const TOKEN = new RegExp(
+  [
+    "[()]",
+    '["“„](?<phrase>[^"“”„]*)["”“]',
+    String.raw`(?<=^|[\s(])-(?=[\p{L}("“])`,
+    String.raw`${START}(?<field>${[...TEXT_FIELDS, ...FILTERS].join("|")}):(?=[^\s)])`,
+    String.raw`(?<=^|[\s()])(?:AND|OR|NOT)(?=$|[\s("“])`,
+    String.raw`(?<text>[^\s()"“„]+)`,
+  ].join("|"),
+  "gu",
+);
+
+export function tokenise(query: string): Token[] {
+  const tokens = [...query.matchAll(TOKEN)].map(({ 0: whole, groups = {} }): Token => {
+    if (groups.phrase !== undefined) return { kind: "phrase", text: groups.phrase };
+    if (groups.field) return { kind: "field", text: groups.field };
+    return { kind: groups.text ? "text" : (whole as Token["kind"]), text: whole };
+  });
+  return withOperands(balanced(tokens));
+}
+
+function balanced(tokens: Token[]): Token[] {
+  const open: Token[] = [];
+  const unmatched = new Set<Token>();
+  for (const token of tokens) {
+    if (token.kind === "(") open.push(token);
+    if (token.kind === ")" && !open.pop()) unmatched.add(token);
+  }
+  for (const token of open) unmatched.add(token);
+  return tokens.filter((token) => !unmatched.has(token));
+}
+
+/** An operator with nothing to work on is a word. */
+function withOperands(tokens: Token[]): Token[] {
+  const ends = (token?: Token) => token && ["text", "phrase", ")"].includes(token.kind);
+  const starts = (token?: Token) => token && !["AND", "OR", ")"].includes(token.kind);
+  tokens.forEach((token, at) => {
+    const joins = token.kind === "AND" || token.kind === "OR";
+    const needsMore = joins || ["NOT", "-", "field"].includes(token.kind);
+    if ((needsMore && !starts(tokens[at + 1])) || (joins && !ends(tokens[at - 1])))
+      token.kind = "text";
+  });
+  return tokens;
+}

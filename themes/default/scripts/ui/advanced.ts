@@ -1,0 +1,96 @@
+// The advanced form. It only writes a query, which the reader can see and edit.
+
+import { names } from "../search/facets";
+import type { Index } from "../search/index";
+import { TEXT_FIELDS, type Token, tokenise } from "../search/tokens";
+import { element } from "./dom";
+
+export class AdvancedForm {
+  constructor(readonly form: HTMLFormElement) {}
+
+  /** What is filled in, for the address. */
+  values(): URLSearchParams {
+    const filled = [...new FormData(this.form)].filter(([, value]) => String(value).trim());
+    return new URLSearchParams(filled.map(([name, value]) => [name, String(value)]));
+  }
+
+  show(values: URLSearchParams): void {
+    for (const control of this.form.querySelectorAll<HTMLInputElement | HTMLSelectElement>(
+      "[name]",
+    )) {
+      if (control instanceof HTMLSelectElement && control.multiple) {
+        for (const option of control.options)
+          option.selected = values.getAll(control.name).includes(option.value);
+      } else if (control !== document.activeElement) {
+        control.value = values.get(control.name) ?? "";
+      }
+    }
+  }
+
+  /** The pick-lists are loaded only when the form is opened. */
+  async fill(index: Index): Promise<void> {
+    const [keywords, { series }] = await Promise.all([
+      index.parts.load<string[]>("keywords"),
+      names(index),
+    ]);
+    const byName = Object.entries(series).sort(([, a], [, b]) => a.localeCompare(b));
+    const words = keywords.map((keyword): [string, string] => [keyword, keyword]);
+    for (const [name, choices] of [
+      ["keywords", words],
+      ["more-keywords", words],
+      ["series", byName],
+    ] as const) {
+      const select = this.form.elements.namedItem(name) as HTMLSelectElement;
+      select.replaceChildren(
+        ...choices.map(([value, label]) => element("option", { value }, label)),
+      );
+      select.disabled = !choices.length;
+    }
+  }
+
+  query(): string {
+    const values = this.values();
+    const one = (name: string) => values.get(name)?.trim() ?? "";
+    const phrases = (name: string) =>
+      values
+        .getAll(name)
+        .map((value): Token => ({ kind: "phrase", text: value.replace(/["“”„]/g, " ") }));
+    const years = one("from") === one("to") ? one("from") : `${one("from")}..${one("to")}`;
+    const excluded = (field: string) => {
+      const tokens = tokenise(one(`not-${field}`));
+      // Plain words each rule a document out, but the parts of a name belong together.
+      const plain =
+        field !== "author" && tokens.every(({ kind }) => kind === "text" || kind === "phrase");
+      return tokens.length ? `NOT ${within(field, tokens, plain ? " OR " : " ")}` : "";
+    };
+    return [
+      ...TEXT_FIELDS.map((field) => within(field, tokenise(one(field)), " ")),
+      within("keyword", phrases("keywords"), " OR "),
+      within("keyword", phrases("more-keywords"), " OR "),
+      within(
+        "series",
+        values
+          .getAll("series")
+          .flatMap((handle) => tokenise(/[()]/.test(handle) ? `"${handle}"` : handle)),
+        " OR ",
+      ),
+      years && `year:${years}`,
+      one("access") && `type:${one("access")}`,
+      ...TEXT_FIELDS.map(excluded),
+    ]
+      .filter(Boolean)
+      .join(" ");
+  }
+}
+
+/** Written from tokens, so that a stray bracket or quote in one box cannot reach into the next. */
+function within(field: string, tokens: Token[], joiner: string): string {
+  const spelt = tokens.map(({ kind, text }, at) => {
+    const written = kind === "phrase" ? `"${text}"` : kind === "field" ? `${text}:` : text;
+    const tight =
+      at === 0 || kind === ")" || ["(", "-", "field"].includes(tokens[at - 1]?.kind ?? "");
+    return tight ? written : joiner + written;
+  });
+  if (!spelt.length) return "";
+  return spelt.length === 1 ? `${field}:${spelt[0]}` : `${field}:(${spelt.join("")})`;
+}

@@ -1,0 +1,79 @@
+// The links that narrow the results, with their counts.
+
+import { counts, FACETS, type Facet, type Names, names } from "../search/facets";
+import { Ids } from "../search/ids";
+import type { Index } from "../search/index";
+import { element } from "./dom";
+import type { State } from "./state";
+
+const SHOWN = 6;
+const MOST = 200;
+const HEADINGS: Record<Facet, string> = {
+  year: "Year",
+  series: "Series",
+  type: "Type",
+  jel: "JEL",
+};
+
+export async function narrowingLinks(
+  index: Index,
+  found: number[],
+  state: State,
+): Promise<HTMLElement[]> {
+  const ids = Ids.of(found);
+  const sections = FACETS.map(async (facet) => {
+    const chosen = state.get(facet).toLowerCase();
+    const [counted, known] = await Promise.all([counts(index, ids, facet, chosen), names(index)]);
+    const link = (value: string, count: string, current = false) => {
+      const href = state.with({ [facet]: current ? "" : value }).address;
+      const label = element("span", {}, labelOf(facet, value, known));
+      return element(
+        "li",
+        {},
+        element(
+          "a",
+          current ? { href, "aria-current": "true" } : { href },
+          label,
+          " ",
+          element("span", { class: "count" }, count),
+        ),
+      );
+    };
+    const values = [...counted].filter(([value]) => value !== chosen);
+    values.sort(([a, m], [b, n]) => (facet === "year" ? Number(b) - Number(a) : n - m));
+    const items = values
+      .slice(0, MOST)
+      .map(([value, count]) => link(value, count.toLocaleString("en")));
+    return section(facet, chosen ? [link(chosen, "remove", true), ...items] : items);
+  });
+  return (await Promise.all(sections)).flat();
+}
+
+function section(facet: Facet, items: HTMLElement[]): HTMLElement[] {
+  if (!items.length) return [];
+  const list = (some: HTMLElement[]) => element("ul", { class: "facet" }, ...some);
+  const shown = items.length > SHOWN + 1 ? SHOWN : items.length;
+  const more =
+    shown < items.length
+      ? [element("details", {}, element("summary", {}, "More"), list(items.slice(shown)))]
+      : [];
+  const label = `Narrow by ${HEADINGS[facet]}`;
+  return [
+    element(
+      "nav",
+      { "aria-label": label },
+      element("h2", {}, HEADINGS[facet]),
+      list(items.slice(0, shown)),
+      ...more,
+    ),
+  ];
+}
+
+function labelOf(facet: Facet, value: string, known: Names): string {
+  const named = (table: Record<string, string>, key: string) =>
+    Object.hasOwn(table, key) ? table[key] : undefined;
+  if (facet === "series") return named(known.series, value) ?? value;
+  if (facet === "jel")
+    return `${value.toUpperCase()} ${named(known.jel, value.toUpperCase()) ?? ""}`.trim();
+  return value === "paper" ? "Working paper" : value.charAt(0).toUpperCase() + value.slice(1);
+}

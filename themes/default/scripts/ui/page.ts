@@ -1,0 +1,203 @@
+// The search page. Every control changes the address, and the page shows what the address says.
+
+import { cardsOf } from "../search/cards";
+import type { Answer } from "../search/engine";
+import { isRestrictive } from "../search/query";
+import type { Searcher } from "../search/searcher";
+import { AdvancedForm } from "./advanced";
+import { byId, counted, element, reason } from "./dom";
+import { Highlighter } from "./highlight";
+import { narrowingLinks } from "./narrowing";
+import { PAGE_LENGTH, pageLinks, resultItem } from "./results";
+import { type Changes, State } from "./state";
+
+const TYPING_MS = 120;
+
+export class SearchPage {
+  private readonly box = byId<HTMLInputElement>("q");
+  private readonly titlesOnly = byId<HTMLInputElement>("in-titles");
+  private readonly matchCase = byId<HTMLInputElement>("match-case");
+  private readonly sort = byId<HTMLSelectElement>("sort");
+  private readonly period = byId<HTMLSelectElement>("period");
+  private readonly status = byId("status");
+  private readonly details = byId<HTMLDetailsElement>("advanced");
+  private readonly advanced = new AdvancedForm(byId("advanced-form"));
+  private state = new State();
+  private running = new AbortController();
+  private timer = 0;
+  /** While the reader types, one entry of the history is rewritten. */
+  private typing = false;
+
+  constructor(private readonly searcher: Searcher) {}
+
+  start(): void {
+    const fromBox = () => ({
+      q: this.box.value,
+      similar: "",
+      ...(this.box.value === this.state.get("q") ? {} : { form: "" }),
+    });
+    this.box.addEventListener("input", () => this.type(fromBox));
+    this.onSubmit(byId("short"), fromBox);
+    this.titlesOnly.addEventListener("change", () =>
+      this.go({ ...fromBox(), in: this.titlesOnly.checked ? "titles" : "" }),
+    );
+    this.sort.addEventListener("change", () => this.go({ sort: this.sort.value }));
+    this.period.addEventListener("change", () => this.go({ days: this.period.value }));
+    this.startAdvanced();
+    for (const id of ["pages", "facets", "status", "quick-update"])
+      byId(id).addEventListener("click", (event) => this.follow(event));
+    addEventListener("popstate", () => this.arrive());
+    this.arrive();
+    if (!this.state.asksForResults) this.box.focus();
+  }
+
+  private startAdvanced(): void {
+    const { form } = this.advanced;
+    const fromForm = () => ({
+      q: this.advanced.query(),
+      form: this.advanced.values().toString(),
+      case: this.matchCase.checked ? "1" : "",
+      sort: this.state.get("form") ? this.state.get("sort") : "newest",
+      similar: "",
+    });
+    form.addEventListener("input", (event) => {
+      if (event.target === this.matchCase && !this.state.get("form"))
+        this.go({ case: this.matchCase.checked ? "1" : "" });
+      else if (form.checkValidity()) this.type(fromForm);
+    });
+    form.addEventListener("reset", () => this.go({ q: "", form: "", case: "", sort: "" }));
+    this.onSubmit(form, fromForm);
+    this.details.addEventListener("toggle", async () => {
+      try {
+        if (this.details.open) await this.advanced.fill(await this.searcher.index());
+        this.advanced.show(new URLSearchParams(this.state.get("form")));
+      } catch (error) {
+        this.fail(error);
+      }
+    });
+  }
+
+  private onSubmit(form: HTMLElement, changes: () => Changes): void {
+    form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.go(changes());
+    });
+  }
+
+  private type(changes: () => Changes): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      this.visit(this.state.with(changes()), this.typing);
+      this.typing = true;
+    }, TYPING_MS);
+  }
+
+  private go(changes: Changes): void {
+    const state = this.state.with(changes);
+    this.visit(state, this.typing && "q" in changes && !("in" in changes));
+  }
+
+  private follow(event: MouseEvent): void {
+    const link = (event.target as Element).closest("a");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    this.visit(new State(new URLSearchParams(link.search)), false);
+    // The link is about to be replaced, and a keyboard must not lose its place.
+    this.status.tabIndex = -1;
+    this.status.focus();
+  }
+
+  private visit(state: State, replace: boolean): void {
+    const method = replace || state.address === this.state.address ? "replaceState" : "pushState";
+    history[method](null, "", state.address);
+    this.arrive();
+  }
+
+  private arrive(): void {
+    clearTimeout(this.timer);
+    this.typing = false;
+    this.state = new State();
+    this.showControls();
+    this.running.abort();
+    this.running = new AbortController();
+    const { signal } = this.running;
+    byId("found").setAttribute("aria-busy", "true");
+    this.showResults(this.state, signal)
+      .catch((error) => signal.aborted || this.fail(error))
+      .finally(() => signal.aborted || byId("found").removeAttribute("aria-busy"));
+  }
+
+  private showControls(): void {
+    const { query, titlesOnly = false, matchCase = false, sort = "" } = this.state.request();
+    if (this.box.value !== query) this.box.value = query;
+    this.titlesOnly.checked = titlesOnly;
+    this.matchCase.checked = matchCase;
+    this.sort.value = sort;
+    this.period.value = this.state.get("days");
+    byId("period-label").hidden = sort !== "added";
+    byId("ordering").hidden = !this.state.asksForResults;
+    byId<HTMLAnchorElement>("quick-update").href = this.state.with({
+      sort: "added",
+      similar: "",
+    }).address;
+    this.advanced.show(new URLSearchParams(this.state.get("form")));
+    if (this.state.get("form") || matchCase) this.details.open = true;
+  }
+
+  private async showResults(state: State, signal: AbortSignal): Promise<void> {
+    const index = await this.searcher.index();
+    signal.throwIfAborted();
+    if (!state.asksForResults) return this.clear();
+    const answer = await this.searcher.answer(state.request(), signal);
+    const pages = Math.ceil(answer.ids.length / PAGE_LENGTH);
+    const page = Math.max(1, Math.min(state.page, pages));
+    const cards = await cardsOf(
+      index.parts,
+      answer.ids.slice((page - 1) * PAGE_LENGTH, page * PAGE_LENGTH),
+    );
+    signal.throwIfAborted();
+    const highlighter = new Highlighter(answer);
+    byId("results").replaceChildren(...cards.map((card) => resultItem(card, highlighter)));
+    byId("results").setAttribute("start", String((page - 1) * PAGE_LENGTH + 1));
+    byId("pages").replaceChildren(...pageLinks(state, page, pages));
+    byId("pages").hidden = pages < 2;
+    this.announce(
+      state,
+      answer,
+      pages > 1 ? `, page ${page} of ${pages.toLocaleString("en")}` : "",
+      index.texts.totals.count > 0,
+    );
+    const links = await narrowingLinks(index, answer.ids, state);
+    signal.throwIfAborted();
+    byId("facets").replaceChildren(...links);
+  }
+
+  private announce(state: State, answer: Answer, page: string, hasTexts: boolean): void {
+    const total = answer.ids.length;
+    const count = total
+      ? `${counted(total, "result")}${page}.`
+      : answer.notice && !answer.isFallback
+        ? ""
+        : "No results.";
+    this.status.className = "";
+    this.status.replaceChildren(`${answer.notice} ${count}`.trim());
+    if (hasTexts && answer.query && !isRestrictive(answer.query) && (!total || answer.isFallback)) {
+      const href = state.with({ q: `text:(${state.get("q")})`, form: "" }).address;
+      this.status.append(" ", element("a", { href }, "Search the full texts"));
+    }
+  }
+
+  private clear(): void {
+    for (const id of ["results", "facets", "status"]) byId(id).replaceChildren();
+    byId("pages").hidden = true;
+  }
+
+  private fail(error: unknown): void {
+    this.clear();
+    this.status.className = "failed";
+    this.status.append(
+      `The search failed. ${reason(error)} `,
+      element("a", { href: this.state.address }, "Try again"),
+    );
+  }
+}
