@@ -86,7 +86,10 @@ def _build(plan: Plan, settings: Settings, theme: Theme, workers: Workers) -> Ou
         store.commit()
         changes.keys |= update_index(plan.cache, plan.content, catalogue, changes, workers)
         _publish(edition, Workshop(site, plan.cache, plan.output), changes, workers)
-        found = [*_emptiness(content, plan), *problems(store, content)]
+        found = [
+            *_emptiness(content, plan),
+            *(p for p in problems(store, content) if p.severity != "note"),
+        ]
         return Outcome(
             settings,
             catalogue.count(),

@@ -1,6 +1,6 @@
 """A job is a key, and makes the files that belong to that key. Workers run them in batches."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -16,9 +16,17 @@ from sitegen.publish.output import Output
 from sitegen.search import shards
 from sitegen.search.files import SearchFiles
 
-_BATCH_WEIGHT = 2000
+_BATCH_WEIGHT = 4000
+_RUN_WEIGHT = 200
 # Roughly how many document pages one job of each kind is worth.
-_WEIGHTS = {"shard": 4, "series-year": 4, "series": 4, "access-year": 20, "authors": 20}
+_WEIGHTS = {
+    "shelf": 24,
+    "shard": 2,
+    "series-year": 4,
+    "series": 4,
+    "access-year": 20,
+    "authors": 20,
+}
 
 
 class Workshop(NamedTuple):
@@ -31,7 +39,7 @@ class Workshop(NamedTuple):
 
 class Makers:
     def __init__(self, site: Site, catalogue: Catalogue, index: shards.Shards) -> None:
-        self.catalogue = catalogue
+        self._catalogue = catalogue
         self._sources = (PageFiles(site, catalogue), SearchFiles(catalogue, index, site.settings))
         self._by_kind = self._sources[0].makers() | self._sources[1].makers()
 
@@ -41,9 +49,11 @@ class Makers:
     def jobs_among(self, keys: set[str]) -> set[str]:
         return {key for key in keys if key.partition(":")[0] in self._by_kind}
 
-    def make(self, job: str) -> Iterator[SiteFile]:
+    def make(self, job: str) -> tuple[list[SiteFile], set[str]]:
+        """The job's files, and the keys that it read to make them."""
         kind, _, name = job.partition(":")
-        return self._by_kind[kind](name)
+        self._catalogue.reads = set()
+        return list(self._by_kind[kind](name)), self._catalogue.reads
 
 
 @contextmanager
@@ -55,12 +65,12 @@ def open_makers(workshop: Workshop) -> Iterator[Makers]:
         yield Makers(workshop.site, Catalogue(catalogue), shards.Shards(index))
 
 
-def batches(jobs: set[str]) -> list[list[str]]:
-    """Neighbours stay together: they read the same part of the store, and write the same folders."""
+def batches(jobs: Iterable[str], limit: int = _BATCH_WEIGHT) -> list[list[str]]:
+    """Neighbours stay together: they read the same rows, and write into the same folders."""
     found: list[list[str]] = []
-    weight = _BATCH_WEIGHT
-    for job in sorted(jobs):
-        if weight >= _BATCH_WEIGHT:
+    weight = limit
+    for job in sorted(jobs, key=_in_order):
+        if weight >= limit:
             found.append([])
             weight = 0
         found[-1].append(job)
@@ -68,11 +78,16 @@ def batches(jobs: set[str]) -> list[list[str]]:
     return found
 
 
+def _in_order(job: str) -> str:
+    kind, _, name = job.partition(":")
+    return f"{kind}:{name:0>9}" if name.isdigit() else job
+
+
 def run_batch(workshop: Workshop, jobs: list[str]) -> Done:
     done, output = Done.nothing(), Output(workshop.output)
     with open_makers(workshop) as makers:
-        reads = makers.catalogue.reads
-        for job in jobs:
-            reads.clear()
-            done.add(job, makers.make(job), reads, output)
+        # Rendering and writing by turns, a few hundred pages each, is quicker than page by page.
+        for run in batches(jobs, _RUN_WEIGHT):
+            for job, files, reads in [(job, *makers.make(job)) for job in run]:
+                done.add(job, files, reads, output)
     return done

@@ -39,7 +39,8 @@ def grouped(problems: list[Problem], folder: Path) -> Iterator[str]:
 
 def tally(problems: list[Problem]) -> str:
     errors = sum(problem.severity == "error" for problem in problems)
-    text = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}."
+    warnings = sum(problem.severity == "warning" for problem in problems)
+    text = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}."
     if dropped := len(
         {(problem.file, problem.repec_drops) for problem in problems if problem.repec_drops}
     ):

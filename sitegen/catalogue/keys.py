@@ -8,6 +8,7 @@ file:files/1994/9401.pdf
 """
 
 import posixpath
+from collections.abc import Iterable
 from functools import lru_cache
 from urllib.parse import unquote, urlsplit
 
@@ -16,10 +17,12 @@ from sitegen.model import handle
 from sitegen.model.name import Name, is_nobody
 from sitegen.model.records import Archive, Document, File, Person, Record, Series
 from sitegen.model.url import LOCAL_FILES
-from sitegen.model.words import fold
+from sitegen.model.words import fold, has_cjk
 
 UNDATED = "undated"
 ACCESS = ("online", "print")
+
+_SHELF = 16
 
 
 def of_record(record: Record) -> str:
@@ -46,7 +49,7 @@ def filings(document: Document, metadata_file: str, base_url: str) -> dict[str, 
     }
     for person in document.authors + document.editors:
         if slug := author_slug(name := person.name):
-            found[f"author:{slug}"] = f"{name.family}\t{name.given}\t{name.suffix}"
+            found[f"author:{slug}"] = name_label(name)
     for keyword in document.keywords:
         found[f"keyword:{fold(keyword)}"] = keyword
     for file in document.files:
@@ -57,15 +60,30 @@ def filings(document: Document, metadata_file: str, base_url: str) -> dict[str, 
     return found
 
 
+def shelves(numbers: Iterable[int]) -> set[str]:
+    """Documents are looked up and rendered a few neighbours at a time, which is much quicker."""
+    return {f"shelf:{shelf}" for shelf in {number // _SHELF for number in numbers}}
+
+
+def shelf_numbers(shelf: int) -> range:
+    return range(shelf * _SHELF, (shelf + 1) * _SHELF)
+
+
 def access_of(document: Document) -> str:
     return "online" if document.online else "print"
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**17)
 def author_slug(name: Name) -> str:
     """Accents, case and punctuation do not split an author. Nothing, for "Anonymous"."""
     folded = fold(str(name))
+    if has_cjk(folded):  # Its words are overlapping pairs, which would stutter in an address.
+        folded = " ".join(word[0] if has_cjk(word) else word for word in folded.split())
     return "" if is_nobody(folded) else handle.author_slug(folded)
+
+
+def name_label(name: Name) -> str:
+    return f"{name.family}\t{name.given}\t{name.suffix}"
 
 
 def labelled_name(label: str) -> Name:

@@ -1,7 +1,6 @@
 """Keeping each list's members, label and counts true as documents come and go."""
 
 import sqlite3
-from collections import defaultdict
 from typing import NamedTuple
 
 from sitegen.catalogue import keys
@@ -25,6 +24,7 @@ class Listing(NamedTuple):
     label: str
     documents: int
     children: int
+    described: bool
 
     @property
     def name(self) -> str:
@@ -33,21 +33,16 @@ class Listing(NamedTuple):
 
 def refile(store: sqlite3.Connection, numbers: list[int]) -> set[str]:
     """Returns the keys that listed these documents, and those that list them now."""
-    among = (listed(numbers),)
+    among = (listed(sorted(numbers)),)
     filed = f"FROM filings, json_each(filings.filings) AS filing WHERE number {_AMONG}"
     old = store.execute(f"SELECT filing.key, number {filed}", among).fetchall()
     store.executemany("DELETE FROM members WHERE key = ? AND number = ?", old)
     store.execute(f"DELETE FROM filings WHERE number {_AMONG}", among)
-    store.execute(
-        f"INSERT INTO filings SELECT number, filings FROM documents JOIN records ON id = record WHERE number {_AMONG}",
-        among,
-    )
-    store.execute(
-        f"INSERT INTO members SELECT filing.key, number, filing.value {filed} ORDER BY 1, 2", among
-    )
-    return {key for key, _ in old} | {
-        key for (key,) in store.execute(f"SELECT DISTINCT filing.key {filed}", among)
-    }
+    current = f"FROM documents JOIN records ON id = record WHERE number {_AMONG}"
+    store.execute(f"INSERT INTO filings SELECT number, filings {current}", among)
+    store.execute(f"INSERT INTO members SELECT filing.key, number, filing.value {filed}", among)
+    new = store.execute(f"SELECT DISTINCT key FROM members WHERE number {_AMONG}", among)
+    return {key for key, _ in old} | {key for (key,) in new}
 
 
 def relist(store: sqlite3.Connection, changed: set[str], described: set[str]) -> set[str]:
@@ -64,7 +59,7 @@ def relist(store: sqlite3.Connection, changed: set[str], described: set[str]) ->
             "DELETE FROM lists WHERE key = ?", [(key,) for key in old.keys() - new.keys()]
         )
         different = [listing for key, listing in new.items() if old.get(key) != listing]
-        store.executemany("REPLACE INTO lists VALUES (?, ?, ?, ?, ?)", different)
+        store.executemany("REPLACE INTO lists VALUES (?, ?, ?, ?, ?, ?)", different)
         for listing in [
             *different,
             *(listing for key, listing in old.items() if new.get(key) != listing),
@@ -97,33 +92,25 @@ def register_authors(store: sqlite3.Connection, changed: set[str]) -> int:
 
 def _of_documents(store: sqlite3.Connection, level: list[str]) -> dict[str, Listing]:
     among = (listed(level),)
-    spellings: dict[str, dict[str, int]] = defaultdict(dict)
-    for key, label, count in store.execute(
-        f"SELECT key, label, count(*) FROM members WHERE key {_AMONG} GROUP BY 1, 2", among
-    ):
-        spellings[key][label] = count
-    for (key,) in store.execute(
-        f"SELECT key FROM descriptions WHERE key {_AMONG}", among
-    ).fetchall():
-        if isinstance(person := descriptions(store, key)[0], Person):
-            name = person.name
-            spellings[key] = {
-                f"{name.family}\t{name.given}\t{name.suffix}": sum(spellings[key].values())
-            }
-    labels = {key: _usual(counts) for key, counts in spellings.items()}
-    return {
-        key: Listing(key, keys.parent(key, label), label, sum(spellings[key].values()), 0)
-        for key, label in labels.items()
-    }
-
-
-def _usual(spellings: dict[str, int]) -> str:
-    """The commonest spelling, unless it merely lacks the accents or the capitals of another."""
-    if len(spellings) == 1:
-        return next(iter(spellings))
-    return max(
-        spellings, key=lambda s: (bool(s), not s.isascii(), not s.isupper(), spellings[s], s)
+    found = {}
+    query = (
+        f"SELECT key, min(label), max(label), count(*) FROM members WHERE key {_AMONG} GROUP BY 1"
     )
+    for key, label, other_label, count in store.execute(query, among):
+        usual = label if label == other_label else _usual_label(store, key)
+        found[key] = Listing(key, keys.parent(key, usual), usual, count, 0, False)
+    for (key,) in store.execute(f"SELECT key FROM descriptions WHERE key {_AMONG}", among):
+        if isinstance(person := descriptions(store, key)[0], Person):
+            label, count = keys.name_label(person.name), found[key].documents if key in found else 0
+            found[key] = Listing(key, keys.parent(key, label), label, count, 0, True)
+    return found
+
+
+def _usual_label(store: sqlite3.Connection, key: str) -> str:
+    """The commonest spelling, unless it merely lacks the accents or the small letters of another."""
+    query = "SELECT label, count(*) FROM members WHERE key = ? GROUP BY 1"
+    counts: dict[str, int] = dict(store.execute(query, (key,)))
+    return max(counts, key=lambda s: (bool(s), not s.isascii(), not s.isupper(), counts[s], s))
 
 
 def _of_lists(store: sqlite3.Connection, level: list[str]) -> dict[str, Listing]:
@@ -137,7 +124,12 @@ def _of_lists(store: sqlite3.Connection, level: list[str]) -> dict[str, Listing]
                 (d.name for d in described if isinstance(d, Series | Archive) and d.name), ""
             )
             found[key] = Listing(
-                key, keys.parent(key, ""), label or _stand_in(key, hint), int(documents), children
+                key,
+                keys.parent(key, ""),
+                label or _stand_in(key, hint),
+                int(documents),
+                children,
+                bool(described),
             )
     return found
 

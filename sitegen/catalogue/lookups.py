@@ -49,20 +49,14 @@ class Catalogue:
         self._store = store
         self._about: dict[str, About | None] = {}
 
-    def document(self, number: int) -> Held | None:
-        self.reads.add(f"document:{number}")
-        query = "SELECT path, data FROM documents JOIN records ON id = record WHERE number = ?"
-        row = self._store.execute(query, (number,)).fetchone()
-        return Held(number, row[0], _DOCUMENT.decode(row[1])) if row else None
-
     def documents(self, numbers: range) -> list[Held]:
-        self.reads.update([f"document:{number}" for number in numbers])
+        self.reads.update(keys.shelves(numbers))
         query = "SELECT number, path, data FROM documents JOIN records ON id = record WHERE number >= ? AND number < ? ORDER BY 1"
         rows = self._store.execute(query, (numbers.start, numbers.stop))
         return [Held(number, path, _DOCUMENT.decode(data)) for number, path, data in rows]
 
     def register_rows(self, numbers: range) -> list[Row]:
-        self.reads.update([f"document:{number}" for number in numbers])
+        self.reads.update(keys.shelves(numbers))
         query = (
             f"SELECT {register.COLUMNS} FROM register WHERE number >= ? AND number < ? ORDER BY 1"
         )
@@ -223,7 +217,7 @@ class Catalogue:
 
     def every_key(self) -> Iterator[str]:
         """The keys of all that may have a page, for a build that starts from nothing."""
-        yield from (f"document:{number}" for number in self.register_numbers())
+        yield from keys.shelves(self.register_numbers())
         yield from (
             key
             for (key,) in self._store.execute(

@@ -38,8 +38,8 @@ CREATE TABLE documents (number INTEGER PRIMARY KEY, record, digest, path, entry)
 CREATE TABLE filings (number INTEGER PRIMARY KEY, filings);
 CREATE TABLE descriptions (key PRIMARY KEY, data);
 CREATE TABLE members (key, number, label, PRIMARY KEY (key, number)) WITHOUT ROWID;
-CREATE TABLE lists (key PRIMARY KEY, parent, label, documents, children) WITHOUT ROWID;
-CREATE INDEX lists_by_parent ON lists (parent, label, documents, children)
+CREATE TABLE lists (key PRIMARY KEY, parent, label, documents, children, described) WITHOUT ROWID;
+CREATE INDEX lists_by_parent ON lists (parent, label, documents, children, described)
 """
 JOINED_TABLES = ("documents", "filings", "descriptions", "members", "lists")
 

@@ -102,7 +102,7 @@ def _join(store: sqlite3.Connection, touched: set[str], changes: Changes) -> Non
     changes.register_changed = register_authors(store, filed) + len(accessioned.rewritten) > 0
     changes.keys = filed | described | relist(store, filed, described)
     changes.keys.update(f"about:{key}" for key in described)
-    changes.keys.update(f"document:{number}" for number in changes.numbers)
+    changes.keys.update(keys.shelves(changes.numbers))
     changes.keys.update(f"handle:{row.handle.lower()}" for row in accessioned.rewritten)
     if changes.numbers:
         changes.keys.add("latest")

@@ -15,7 +15,7 @@ def entry(reference: Reference) -> str:
     year = f"({document.date.year if document.date else 'n.d.'})."
     title = _sentence(document.heading.as_plain())
     if document.type != "book":
-        title = f"“{title}”"
+        title = f'"{title}"'
     link = doi_address(document.doi) if document.doi else reference.url
     parts = [who, year, title] if who else [title, year]
     return " ".join(filter(None, [*parts, _sentence(source(reference)), link]))

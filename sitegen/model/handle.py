@@ -7,6 +7,7 @@ distinct handles have distinct paths.
 
 import hashlib
 import re
+from functools import lru_cache
 
 from anyascii import anyascii
 
@@ -17,6 +18,7 @@ _RESERVED = re.compile(r"(?:con|aux|prn|nul|com\d|lpt\d|index)(?:\.|$)")
 _CODE = re.compile(r"[a-z0-9]{1,20}")
 _ITEM = re.compile(r"(?![a-z]_)[a-z0-9][a-z0-9._-]{0,55}(?<![.-])")
 _ARTICLE = re.compile(r"[a-z]:[a-z0-9:.-]{1,54}(?<![.-])")
+_SLUG_WORD = re.compile("[a-z0-9]+")
 _PLAIN_NAME = re.compile(r"[a-z0-9 ]{2,60}")
 
 
@@ -26,6 +28,7 @@ def series_of(handle: str) -> str:
     return ":".join(parts[:3]) if len(parts) == 4 and all(parts) else UNFILED
 
 
+@lru_cache(maxsize=1024)
 def archive_of(series: str) -> str:
     return ":".join(series.lower().split(":")[:2])
 
@@ -43,10 +46,12 @@ def document_path(handle: str, copy: int = 1) -> str:
     return f"papers/{_series_folder(series)}/{item}{f'--{copy}' if copy > 1 else ''}.html"
 
 
+@lru_cache(maxsize=1024)
 def series_path(series: str) -> str:
     return f"series/{_series_folder(series.lower())}.html"
 
 
+@lru_cache(maxsize=1024)
 def archive_path(archive: str) -> str:
     return f"archives/{_archive_code(archive.lower())}.html"
 
@@ -63,9 +68,10 @@ def author_path(slug: str) -> str:
 
 
 def slug(text: str) -> str:
-    return "-".join(re.findall("[a-z0-9]+", anyascii(text).lower()))
+    return "-".join(_SLUG_WORD.findall((text if text.isascii() else anyascii(text)).lower()))
 
 
+@lru_cache(maxsize=1024)
 def _series_folder(series: str) -> str:
     return f"{_archive_code(archive_of(series))}/{_code(':'.join(series.split(':')[2:]))}"
 

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 HOME = "index.html"
 """The path of `pages/index.md`, which introduces the home page."""
-MAX_PAGES = 2048
+MAX_PAGES = 4096
 
 
 class Page(Struct, frozen=True):

@@ -29,9 +29,14 @@ _SPACED_EMAIL = re.compile(
 _PHONE = re.compile(
     r"(?i)\b(?:tel|telephone|phone|fax|mobile)(?:/fax)?(?:\.? ?: ?|\. ?| (?=[+(]))[+(]{0,2}\d[\d ()./-]{5,24}\d"
 )
-_HINTS = (b"@", b"%40", "＠".encode(), b"at]", b"at)")
-_PHONE_HINT = re.compile(rb"(?:el|one|ax|ile|EL|ONE|AX)[.: ]{1,4}[+(\d]")
-_PRIVATE_NAMES = (b"email", b"phone", b"fax", b"postal", b"local_fields")
+# Quick looks that rule out the patterns above, and the fields that `_public` empties.
+_PHONE_HINT = re.compile(
+    rb"[.:+(](?:(?<=%s.)[ :]{0,3}[+(]{0,2}|(?<=%s [+(])[+(]?)\d"
+    % ((rb"(?:el|ne|ax|le|EL|NE|AX|LE)",) * 2)
+)
+_PRIVATE_FIELD = re.compile(
+    rb"[\xa3-\xad](?:email|phone|fax|postal|person|contact_email|local_fields)"
+)
 
 R = TypeVar("R", bound=Record)
 
@@ -39,7 +44,9 @@ R = TypeVar("R", bound=Record)
 def public(record: R) -> R:
     # Most documents have nothing to remove, and one look at their bytes shows it.
     packed = msgpack.encode(record)
-    if isinstance(record, Document) and not _may_be_private(packed):
+    if isinstance(record, Document) and not (
+        _PRIVATE_FIELD.search(packed) or _may_hold_contacts(packed)
+    ):
         return record
     cleaned: R = _public(record)
     return cleaned
@@ -47,6 +54,8 @@ def public(record: R) -> R:
 
 def without_contacts(text: str) -> str:
     """Free text without the e-mail addresses and telephone numbers in it."""
+    if not _may_hold_contacts(text.encode()):
+        return text
     cleaned = _PHONE.sub("", _SPACED_EMAIL.sub("", _EMAIL.sub("", text)))
     if cleaned == text:
         return text
@@ -54,10 +63,14 @@ def without_contacts(text: str) -> str:
     return re.sub(r"(?: [,;.])+(?= |$)", "", " ".join(cleaned.split())).strip(" ,")
 
 
-def _may_be_private(packed: bytes) -> bool:
+def _may_hold_contacts(data: bytes) -> bool:
     return (
-        any(hint in packed for hint in (*_HINTS, *_PRIVATE_NAMES, b"\xa6person"))
-        or _PHONE_HINT.search(packed) is not None
+        b"@" in data
+        or b"%40" in data
+        or b"at]" in data
+        or b"(at)" in data
+        or b"\xef\xbc\xa0" in data
+        or _PHONE_HINT.search(data) is not None
     )
 
 

@@ -4,12 +4,15 @@ from typing import Literal
 
 from msgspec import Struct
 
+Severity = Literal["error", "warning", "note"]
+"""An error costs a whole record or file, here or at RePEc. Only `check` shows notes."""
+
 
 class Fault(Struct, frozen=True):
-    """A kind of problem. An error costs a whole record or file, here or at RePEc."""
+    """A kind of problem."""
 
     code: str
-    severity: Literal["error", "warning"]
+    severity: Severity
     consequence: str
     remedy: str
 
@@ -20,7 +23,7 @@ class Fault(Struct, frozen=True):
             file=file,
             line=line,
             code=self.code,
-            severity="error" if repec_drops else self.severity,
+            severity="error" if repec_drops and self.severity != "note" else self.severity,
             message=message,
             consequence=self.consequence,
             remedy=remedy or self.remedy,
@@ -32,7 +35,7 @@ class Problem(Struct, frozen=True, order=True):
     file: str
     line: int
     code: str
-    severity: Literal["error", "warning"]
+    severity: Severity
     message: str
     consequence: str
     remedy: str

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-_MAYBE_MOJIBAKE = re.compile("[\xc2-\xf4][^\x00-\x7f]|[\x80-\x9f]|Ã ")
+_MAYBE_MOJIBAKE = re.compile("[\x80-\x9f\xc2-\xf4](?:[^\x00-\x7f]|(?<=[\x80-\x9f])|(?<=Ã) )")
 # TeX's two font encodings keep their ligatures where ASCII has its control characters.
 _LIGATURES = dict(
     zip("\x0b\x0c\r\x0e\x0f\x1b\x1c\x1d\x1e\x1f", ["ff", "fi", "fl", "ffi", "ffl"] * 2, strict=True)
@@ -25,24 +25,23 @@ _LOOK_ALIKES = str.maketrans("аеорсухАВЕКМНОРСТХ", "aeopcyxABE
 
 def repaired(text: str) -> str:
     """The text on one line, with single spaces and without its damage."""
-    if not text.isascii() or not text.isprintable():
-        text = _repair_characters(text)
-        return " ".join(text.split())
-    return " ".join(text.split()) if "  " in text else text.strip()
-
-
-def _repair_characters(text: str) -> str:
-    if _MAYBE_MOJIBAKE.search(text):
+    if not text.isascii() and _MAYBE_MOJIBAKE.search(text):
         import ftfy
 
         text = ftfy.fix_encoding(text)
     if not text.isprintable():
-        text = _UNPRINTABLE.sub("", _LOST_LIGATURE.sub(_ligature, text))
-    if text.isascii():
-        return text
-    if any(mark in text for mark in "ÐÑÓÕ"):
+        text = " ".join(_UNPRINTABLE.sub("", _LOST_LIGATURE.sub(_ligature, text)).split())
+    if not text.isascii():
+        text = _with_right_letters(text)
+    return " ".join(text.split()) if "  " in text else text.strip()
+
+
+def _with_right_letters(text: str) -> str:
+    if "Ð" in text or "Ñ" in text or "Ó" in text or "Õ" in text:
         text = _MAC_QUOTATION.sub(lambda m: f"“{m[1]}”" if m[1] else f"‘{m[2]}’", text)
         text = _MAC_MARK.sub(lambda m: _MAC_MARKS[m[0]], text)
+    if unicodedata.is_normalized("NFKC", text):
+        return text
     text = _UNICODE_LIGATURE.sub(lambda m: unicodedata.normalize("NFKC", m[0]), text)
     return unicodedata.normalize("NFC", text)
 

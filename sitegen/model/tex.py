@@ -29,7 +29,7 @@ _STYLED = re.compile(
 _ESCAPED = re.compile(r"\\([&%#_$])")
 _QUOTATION = re.compile(r"``([^`]{1,300}?)(?:''|\")")
 
-_SPECIALS = {c: "\\" + c for c in "&%#_$"} | {
+_SPELLINGS = {c: "\\" + c for c in "&%#_$"} | {
     # BibTeX counts braces even after a backslash, so a lone one has to be spelt out.
     "{": r"\textbraceleft{}",
     "}": r"\textbraceright{}",
@@ -39,6 +39,7 @@ _SPECIALS = {c: "\\" + c for c in "&%#_$"} | {
     "<": r"\textless{}",
     ">": r"\textgreater{}",
 }
+_SPECIALS = str.maketrans(_SPELLINGS)
 _SPECIAL = re.compile(r"[&%#_${}\\~^<>]")
 
 
@@ -60,4 +61,4 @@ def _styled(match: re.Match[str]) -> str:
 
 
 def as_tex(text: str) -> str:
-    return _SPECIAL.sub(lambda m: _SPECIALS[m[0]], text)
+    return text.translate(_SPECIALS) if _SPECIAL.search(text) else text

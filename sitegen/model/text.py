@@ -37,6 +37,7 @@ _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|([A-Za-z][A-Za-z0-9]{1
 _TEX_DOCUMENT = re.compile(
     r"\\documentclass.{0,1000}?\\begin\{document\}(.{0,1000}?)\\end\{document\}"
 )
+_NEEDS_CARE = re.compile(r"[^ -%'-;=-\[\]-_a-~]")  # All but printable ASCII without & < \ `
 _OUR_TAG = re.compile(r"(</?(?:i|b|sub|sup)>)")
 
 
@@ -79,6 +80,8 @@ class RichText(Struct, frozen=True, array_like=True, gc=False):
 
 def plain_text(source: str) -> str:
     """A harvested value that can hold no markup at all."""
+    if not _NEEDS_CARE.search(source) and "  " not in source:
+        return source.strip()
     text = repaired(source)
     if "<" in text or "&" in text or "\\" in text or "``" in text:
         return RichText.from_source(text).as_plain()

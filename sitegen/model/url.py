@@ -15,6 +15,7 @@ _BARE_HOST = re.compile(
     r"(?i)www\.[\w.-]+(?:/.*)?|(?:[\w-]+\.)+(?:[a-z]{2}|com|org|edu|net|gov|int|info)(?:/.*)?"
 )
 _NOT_A_HOST = re.compile(r"(?i)[^/]*\.(?:ps|gz|do|py|md)")
+_PLAIN_DOI = re.compile(r"[A-Za-z0-9/.-]+")
 _DOI = re.compile(r"(?i)(?:doi:? ?|(?:https?://)?(?:dx\.|www\.)?doi\.org/)?(10\.\d{4,9}/\S+)")
 
 
@@ -47,7 +48,7 @@ def parse_doi(text: str) -> str:
 
 
 def doi_address(doi: str) -> str:
-    return "https://doi.org/" + quote(doi, safe="/:();")
+    return "https://doi.org/" + (doi if _PLAIN_DOI.fullmatch(doi) else quote(doi, safe="/:();"))
 
 
 def _quoted(text: str) -> str:

@@ -1,6 +1,7 @@
 """Text as words. `themes/default/scripts/search/words.ts` must agree with this to the letter."""
 
 import unicodedata
+from functools import lru_cache
 
 import regex
 
@@ -30,14 +31,20 @@ def written_words(text: str) -> list[str]:
 
     Chinese, Japanese and Korean have no spaces to go by, so each character starts a word of two.
     """
+    return [word for chunk in chunks(text) for word in chunk_words(chunk)]
+
+
+@lru_cache(maxsize=2**14)
+def chunk_words(chunk: bytes) -> tuple[str, ...]:
+    text = chunk.decode()
     if text.isascii():
-        return [chunk[:MAX_WORD].decode() for chunk in chunks(text)]
+        return (text[:MAX_WORD],)
     apart = unicodedata.normalize("NFKD", text.translate(_PLAIN_LETTERS))
     bare = unicodedata.normalize("NFC", _IGNORED.sub("", apart)).translate(_PLAIN_LETTERS)
     found: list[str] = []
     for run, word in _WORD.findall(bare):
         found += [run[i : i + 2] for i in range(len(run))] or [word[:MAX_WORD]]
-    return found
+    return tuple(found)
 
 
 def lower(word: str) -> str:
@@ -46,10 +53,8 @@ def lower(word: str) -> str:
 
 def fold(text: str) -> str:
     """What is left of a text when accents, case and punctuation do not count."""
-    if text.isascii():
-        return " ".join(
-            [word[:MAX_WORD] for word in b" ".join(chunks(text)).decode().split()]
-        ).lower()
+    if text.isascii() and max(map(len, words := chunks(text)), default=0) <= MAX_WORD:
+        return b" ".join(words).decode().lower()
     return lower(" ".join(written_words(text)))
 
 

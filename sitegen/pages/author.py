@@ -1,6 +1,5 @@
 """An author's page."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from sitegen.catalogue import keys
@@ -18,7 +17,8 @@ def author_pages(renderer: Renderer, slug: str) -> Iterator[SiteFile]:
         return
     entries = catalogue.members(key)
     parts = parts_of(path, len(entries), joiner="--")
-    chart = year_chart(Counter([entry.year for entry in entries]))
+    years = by_year(entries)
+    chart = year_chart(tuple([(year, len(group)) for year, group in years]))
     for index, part in enumerate(parts):
         shown = entries[index * PAGE_LENGTH : (index + 1) * PAGE_LENGTH]
         yield renderer.page(
@@ -26,12 +26,12 @@ def author_pages(renderer: Renderer, slug: str) -> Iterator[SiteFile]:
             part.path,
             title=str(keys.labelled_name(listing.label)),
             letter=keys.name_of(listing.parent),
-            people=catalogue.people(key),
+            people=catalogue.people(key) if listing.described else [],
             total=len(entries),
             chart=chart,
             part=part,
             parts=parts,
-            groups=by_year(shown),
+            groups=by_year(shown) if parts[1:] else years,
             series_names=catalogue.series_names({entry.series for entry in shown}),
         )
 
@@ -39,6 +39,5 @@ def author_pages(renderer: Renderer, slug: str) -> Iterator[SiteFile]:
 def _retired(renderer: Renderer, path: str) -> Iterator[SiteFile]:
     """An address that no name has any more leads on through a document that it listed."""
     if (number := renderer.catalogue.once_listed_by(path)) is not None:
-        yield renderer.page(
-            "retired-author.html", path, in_sitemap=False, held=renderer.catalogue.document(number)
-        )
+        held = next(iter(renderer.catalogue.documents(range(number, number + 1))), None)
+        yield renderer.page("retired-author.html", path, in_sitemap=False, held=held)

@@ -1,31 +1,31 @@
 """Output per year as a small inline chart."""
 
+from functools import lru_cache
+
 from markupsafe import Markup
 
 _FEWEST_YEARS = 10
 
 
-def year_chart(counts: dict[int, int]) -> Markup:
+@lru_cache(maxsize=4096)  # Most authors have one or two papers, and so the same few charts.
+def year_chart(counts: tuple[tuple[int, int], ...]) -> Markup:
     """One unit is a year wide and a document high; the stylesheet gives the size."""
-    years = sorted(year for year in counts if year)
-    if not years:
+    dated = sorted(pair for pair in counts if pair[0])
+    if not dated:
         return Markup()
-    last = years[-1]
-    first = min(years[0], last - _FEWEST_YEARS + 1)
-    peak = max(years, key=counts.__getitem__)
-    top = max(counts[peak], 4)
+    start, last = dated[0][0], dated[-1][0]
+    first = min(start, last - _FEWEST_YEARS + 1)
+    peak, most = max(dated, key=lambda pair: pair[1])
+    top = max(most, 4)
     bars = "".join(
-        [
-            f'<rect x="{year - first}.1" y="{top - counts[year]}" width=".8" height="{counts[year]}">'
-            f"<title>{year}: {counts[year]}</title></rect>"
-            for year in years
-        ]
+        f'<rect x="{year - first}.1" y="{top - count}" width=".8" height="{count}">'
+        f"<title>{year}: {count}</title></rect>"
+        for year, count in dated
     )
-    summary = (
-        f"Documents per year, {years[0]} to {last}. The most, {counts[peak]}, are from {peak}."
-    )
+    summary = f"Documents per year, {start} to {last}. The most, {most}, are from {peak}."
     return Markup(
-        f'<figure class="chart"><svg viewBox="0 0 {last - first + 1} {top}" preserveAspectRatio="none"'
-        f' role="img" aria-label="{summary}">{bars}</svg><figcaption><span>{first}</span>'
-        f"<span>per year, at most {counts[peak]:,}</span><span>{last}</span></figcaption></figure>"
+        f'<figure class="chart"><svg viewBox="0 0 {last - first + 1} {top}"'
+        f' preserveAspectRatio="none" role="img" aria-label="{summary}">{bars}</svg>'
+        f"<figcaption><span>{first}</span><span>per year, at most {most:,}</span>"
+        f"<span>{last}</span></figcaption></figure>"
     )

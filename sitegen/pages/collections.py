@@ -96,7 +96,7 @@ def _documents(catalogue: Catalogue, key: str, path: str, *, name_series: bool) 
         "shown": len(entries),
         "years": years,
         "groups": by_year(entries),
-        "chart": year_chart({year.year: year.documents for year in years}),
+        "chart": year_chart(tuple((year.year, year.documents) for year in years)),
         "series_names": catalogue.series_names({entry.series for entry in entries})
         if name_series
         else {},

@@ -2,7 +2,8 @@
 
 from base64 import b64encode
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from sitegen.catalogue import keys
 from sitegen.catalogue.lookups import Catalogue, Held
@@ -21,15 +22,21 @@ _FORMATS = {
     "application/pdf": "PDF",
     "application/postscript": "PostScript",
     "application/epub+zip": "EPUB",
-    "application/zip": "ZIP",
     "application/msword": "Word",
     "text/html": "web page",
     "text/plain": "text",
 }
-_RELATIONS = {"In-Book": "In the book", "HasChapter": "Chapter"}
+_RELATIONS = {"In-Book": "In the book", "HasChapter": "Chapters", "Software-Handle": "Software"}
+_CITATIONS = (
+    ("Text", citation.entry, "txt", "text/plain"),
+    ("BibTeX", bibtex.entry, "bib", "application/x-bibtex"),
+    ("RIS", ris.entry, "ris", "application/x-research-info-systems"),
+)
 
 
-class Credit(NamedTuple):
+class Credit(Struct, gc=False):
+    joiner: str
+    """What stands before the name: nothing, a comma or "and"."""
     name: str
     path: str
     """Empty for a name that has no page, such as "Anonymous"."""
@@ -38,14 +45,14 @@ class Credit(NamedTuple):
     homepage: str
 
 
-class Download(NamedTuple):
+class Download(Struct, gc=False):
     url: str
     format: str
     host: str
     file: File
 
 
-class Citation(NamedTuple):
+class Citation(Struct, gc=False):
     label: str
     text: str
     file_name: str
@@ -53,67 +60,54 @@ class Citation(NamedTuple):
     """The download is inside the page, so a paper needs no further file."""
 
 
-def document_page(renderer: Renderer, name: str) -> Iterator[SiteFile]:
-    number = int(name)
-    if held := renderer.catalogue.document(number):
-        yield _page(renderer, held)
-        return
-    for row in renderer.catalogue.register_rows(range(number, number + 1)):
-        trail = _trail(renderer.catalogue, handle.series_of(row.handle))
-        yield renderer.page(
-            "withdrawn.html",
-            row.path,
-            in_sitemap=False,
-            title=row.title,
-            handle=row.handle,
-            trail=trail,
-        )
+def document_pages(renderer: Renderer, shelf: str) -> Iterator[SiteFile]:
+    catalogue, numbers = renderer.catalogue, keys.shelf_numbers(int(shelf))
+    held = catalogue.documents(numbers)
+    yield from (_page(renderer, each) for each in held)
+    for row in catalogue.register_rows(numbers) if len(held) < len(numbers) else []:
+        if row.status == "withdrawn":
+            trail = _trail(catalogue, handle.series_of(row.handle))
+            yield renderer.page(
+                "withdrawn.html",
+                row.path,
+                in_sitemap=False,
+                title=row.title,
+                handle=row.handle,
+                trail=trail,
+            )
 
 
 def _page(renderer: Renderer, held: Held) -> SiteFile:
-    catalogue, document, base_url = (
-        renderer.catalogue,
-        held.document,
-        renderer.site.settings.base_url,
-    )
+    catalogue, document = renderer.catalogue, held.document
+    base_url = renderer.site.settings.base_url
     series_handle = handle.series_of(document.handle)
-    series, archive = (
-        catalogue.series(series_handle),
-        catalogue.archive(handle.archive_of(series_handle)),
-    )
+    series = catalogue.series(series_handle)
+    archive = catalogue.archive(handle.archive_of(series_handle))
     reference = Reference(document, series, held.path, base_url)
-    affiliations = list(
-        dict.fromkeys(
-            [w for p in document.authors + document.editors for w in p.workplaces if w.name]
-        )
-    )
-    downloads = [download for file in document.files if (download := _download(catalogue, file))]
+    title, abstract = document.heading.as_plain(), document.abstract.as_plain()
+    affiliations = _affiliations(document)
+    downloads = [d for file in document.files if (d := _download(catalogue, file, base_url))]
+    inherited_restriction = (series and series.restriction) or (archive and archive.restriction)
     return renderer.page(
         "document.html",
         held.path,
         document=document,
-        title=document.heading.as_plain(),
-        summary=document.abstract.as_plain()[:200],
+        title=title,
+        summary=abstract[:200],
         series=series,
         archive=archive,
         trail=_trail(catalogue, series_handle),
-        source=citation.source(reference),
         authors=_credits(document.authors, affiliations),
         editors=_credits(document.editors, affiliations),
         affiliations=affiliations,
         downloads=downloads,
-        restriction=document.restriction
-        or (series and series.restriction)
-        or (archive and archive.restriction),
+        restriction=document.restriction or inherited_restriction,
         doi_url=document.doi and doi_address(document.doi),
         facts=_facts(reference),
         subjects=[(code, jel.CLASSES[code[0]]) for code in document.jel],
-        related=[
-            (_RELATIONS.get(field, "Another version"), _related(catalogue, other))
-            for field, other in document.related
-        ],
+        related=_related(catalogue, document),
         citations=_citations(reference),
-        head_tags=head_tags(reference, _pdf_url(downloads, base_url)),
+        head_tags=head_tags(reference, title, abstract, _pdf_url(downloads, base_url)),
         search_id=FIRST_DOCUMENT + held.number,
     )
 
@@ -127,45 +121,64 @@ def _trail(catalogue: Catalogue, series: str) -> list[Link]:
     return [Link(path, about.label) for path, key in steps if (about := catalogue.about(key))]
 
 
-def _credits(people: tuple[Authorship, ...], affiliations: list[Organisation]) -> list[Credit]:
-    numbers = {place: str(number) for number, place in enumerate(affiliations, 1)}
+def _affiliations(document: Document) -> dict[Organisation, str]:
+    """Each with its number."""
+    numbers: dict[Organisation, str] = {}
+    for person in document.authors + document.editors:
+        for place in person.workplaces:
+            if place.name:
+                numbers.setdefault(place, str(len(numbers) + 1))
+    return numbers
+
+
+def _credits(people: tuple[Authorship, ...], affiliations: dict[Organisation, str]) -> list[Credit]:
     return [
         Credit(
+            "" if not place else ", " if place < len(people) - 1 else " and ",
             str(person.name),
             (slug := keys.author_slug(person.name)) and handle.author_path(slug),
-            ",".join([numbers[place] for place in person.workplaces if place in numbers]),
+            ",".join(filter(None, map(affiliations.get, person.workplaces)))
+            if affiliations
+            else "",
             person.homepage,
         )
-        for person in people
+        for place, person in enumerate(people)
     ]
 
 
-def _download(catalogue: Catalogue, file: File) -> Download | None:
+def _download(catalogue: Catalogue, file: File, base_url: str) -> Download | None:
     media_type = file.format or ("application/pdf" if file.url.lower().endswith(".pdf") else "")
-    label = _FORMATS.get(media_type) or media_type.rpartition("/")[2].removeprefix("x-")[:20]
-    if not file.url.startswith(LOCAL_FILES):
-        return Download(
-            file.url, label, file.url.split("/", 3)[2].partition("?")[0].removeprefix("www."), file
-        )
-    address = catalogue.own_address(keys.own_file(file.url, ""))
-    return Download(_ROOT + address, label, "", file) if address else None
+    subtype = media_type.rpartition("/")[2].removeprefix("x-")
+    label = _FORMATS.get(media_type) or (subtype.upper() if len(subtype) < 5 else subtype[:20])
+    if (name := keys.own_file(file.url, base_url)) and (address := catalogue.own_address(name)):
+        return Download(_ROOT + address, label, "", file)
+    if file.url.startswith(LOCAL_FILES):
+        return None
+    host = file.url.split("/", 3)[2].partition("?")[0].removeprefix("www.")
+    return Download(file.url, label, host, file)
 
 
 def _pdf_url(downloads: list[Download], base_url: str) -> str:
-    """Scholar wants an absolute address, which a file of our own has only on a site that has one."""
-    urls = [download.url for download in downloads if download.format == "PDF"]
-    absolute = (
-        base_url + url.removeprefix(_ROOT) if url.startswith(_ROOT) else url for url in urls
-    )
-    return next((url for url in absolute if "://" in url), "")
+    """Scholar wants an absolute address, which our own files have only on a site that has one."""
+    for download in downloads:
+        if download.format == "PDF" and (download.host or base_url):
+            return download.url if download.host else base_url + download.url.removeprefix(_ROOT)
+    return ""
 
 
-def _related(catalogue: Catalogue, other: str) -> Link:
-    return Link(*found) if (found := catalogue.title_of(other)) else Link("", other)
+def _related(catalogue: Catalogue, document: Document) -> dict[str, list[Link]]:
+    related: dict[str, list[Link]] = {}
+    for field, other in document.related:
+        relation = _RELATIONS.get(field) or (
+            "Described in" if document.type == "software" else "Other versions"
+        )
+        related.setdefault(relation, []).append(Link(*(catalogue.title_of(other) or ("", other))))
+    return related
 
 
 def _facts(reference: Reference) -> list[tuple[str, str]]:
-    document: Document = reference.document
+    document = reference.document
+    publishers = document.providers and "; ".join(p.name for p in document.providers if p.name)
     facts = [
         ("Date", str(document.date or "")),
         ("Revised", "; ".join(map(str, document.revised))),
@@ -185,34 +198,21 @@ def _facts(reference: Reference) -> list[tuple[str, str]]:
         ("Requires", document.requires),
         ("Size", document.size),
         ("Language", document.language),
-        (
-            "Publisher",
-            "; ".join([p.name for p in document.providers if p.name]) or reference.publisher,
-        ),
+        ("Publisher", publishers or reference.publisher),
         ("ISBN", document.isbn),
         ("ISSN", reference.issn),
         ("Notification", document.notification),
-        *[
-            (scheme.removeprefix("Classification-"), codes)
-            for scheme, codes in document.classifications
-        ],
     ]
+    for scheme, codes in document.classifications:
+        facts.append((scheme.removeprefix("Classification-"), codes))
     return [fact for fact in facts if fact[1]]
 
 
 def _citations(reference: Reference) -> list[Citation]:
     name = reference.key.replace(":", "-")
-    forms = (
-        ("Text", citation.entry(reference), "txt", "text/plain"),
-        ("BibTeX", bibtex.entry(reference), "bib", "application/x-bibtex"),
-        ("RIS", ris.entry(reference), "ris", "application/x-research-info-systems"),
-    )
-    return [
-        Citation(
-            label,
-            text,
-            f"{name}.{ending}",
-            f"data:{media_type};charset=utf-8;base64,{b64encode(text.encode()).decode()}",
-        )
-        for label, text, ending, media_type in forms
-    ]
+    citations = []
+    for label, write, ending, media_type in _CITATIONS:
+        text = write(reference)
+        data_url = f"data:{media_type};charset=utf-8;base64,{b64encode(text.encode()).decode()}"
+        citations.append(Citation(label, text, f"{name}.{ending}", data_url))
+    return citations

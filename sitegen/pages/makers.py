@@ -10,7 +10,7 @@ from sitegen.pages import author, collections, directories, document, front
 from sitegen.pages.site import Renderer, Site
 
 _FOR_EACH_KEY = {
-    "document": document.document_page,
+    "shelf": document.document_pages,
     "author": author.author_pages,
     "series": collections.series_page,
     "series-year": collections.series_year_pages,

@@ -1,14 +1,12 @@
 """The tags that Google Scholar, Zotero and search engines read. None is ever empty."""
 
-from markupsafe import Markup, escape
 from msgspec import json
 
-from sitegen.model.name import Name
+from sitegen.model.date import Date
 from sitegen.model.records import Authorship
 from sitegen.model.reference import Reference
 from sitegen.model.url import doi_address
-
-Tags = list[tuple[str, str]]
+from sitegen.pages.compiler import escaped
 
 _DC_TYPES = {
     "paper": "workingpaper",
@@ -26,53 +24,18 @@ _SCHEMA_TYPES = {
 }
 
 
-def head_tags(reference: Reference, pdf_url: str) -> Markup:
-    document = reference.document
-    title, abstract = document.heading.as_plain(), document.abstract.as_plain()
-    names = [author.name.inverted() for author in document.authors]
-    tags = [
-        *_scholar(reference, title, abstract, names, pdf_url),
-        *_dublin_core(reference, title, abstract, names),
-    ]
-    # Escaped in one go: no value holds a control character, so two of them can mark the places.
-    marked = "".join([f"\1{name}\2{value}\3" for name, value in tags if value])
-    metas = (
-        str(escape(marked))
-        .replace("\1", '<meta name="')
-        .replace("\2", '" content="')
-        .replace("\3", '">\n')
-    )
-    linked_data = (
-        json.encode(_schema_org(reference, title, abstract)).decode().replace("<", "\\u003c")
-    )
-    return Markup(
-        '<link rel="schema.DC" href="http://purl.org/dc/elements/1.1/">\n'
-        f'{metas}<script type="application/ld+json">{linked_data}</script>'
-    )
-
-
-def _scholar(
-    reference: Reference, title: str, abstract: str, names: list[str], pdf_url: str
-) -> Tags:
+def head_tags(reference: Reference, title: str, abstract: str, pdf_url: str) -> str:
+    """As HTML."""
     document, date = reference.document, reference.document.date
     first_page, last_page = reference.page_range
-    if len(names) == 1 and " " in document.authors[0].name.family:
-        names = [
-            str(document.authors[0].name)
-        ]  # Zotero would take "van der Berg, Jan Willem" for two.
-    return [
-        ("citation_title", title),
-        *[("citation_author", name) for name in names],
-        *[("citation_editor", editor.name.inverted()) for editor in document.editors],
-        (
-            "citation_publication_date",
-            ""
-            if not date
-            else f"{date.year}/{date.month}/{date.day}"
-            if date.day
-            else str(date.year),
-        ),
-        *_scholar_source(reference, title),
+    inverted = [escaped(author.name.inverted()) for author in document.authors]
+    # Zotero would take a sole "van der Berg, Jan Willem" for two people.
+    is_risky = len(inverted) == 1 and " " in document.authors[0].name.family
+    names = [escaped(str(document.authors[0].name))] if is_risky else inverted
+    editors = [escaped(editor.name.inverted()) for editor in document.editors]
+    tags = [
+        ("citation_publication_date", date and _scholar_date(date)),
+        *_scholar_source(reference),
         ("citation_volume", document.volume),
         ("citation_issue", document.issue),
         ("citation_firstpage", first_page),
@@ -82,13 +45,52 @@ def _scholar(
         ("citation_doi", document.doi),
         ("citation_language", document.language),
         ("citation_keywords", "; ".join(document.keywords)),
-        ("citation_abstract", abstract),
         ("citation_public_url", reference.base_url and reference.url),
         ("citation_pdf_url", pdf_url),
+        ("DC.date", date and date.as_iso()),
+        ("DC.type", _DC_TYPES[document.type]),
+        ("DC.publisher", reference.publisher),
+        ("DC.identifier", document.handle),
+        ("DC.language", document.language),
     ]
+    titles, abstracts = [escaped(title)], [escaped(abstract)] if abstract else []
+    repeated = (
+        ("citation_title", titles),
+        ("citation_author", names),
+        ("citation_editor", editors),
+        ("citation_abstract", abstracts),
+        ("DC.title", titles),
+        ("DC.creator", inverted),
+        ("DC.contributor", editors),
+        ("DC.subject", map(escaped, document.keywords)),
+    )
+    linked_data = json.encode(_schema_org(reference, title, abstract)).decode()
+    return "".join(
+        [
+            '<link rel="schema.DC" href="http://purl.org/dc/elements/1.1/">\n',
+            *[
+                f'<meta name="{name}" content="{value}">\n'
+                for name, values in repeated
+                for value in values
+            ],
+            *[
+                f'<meta name="{name}" content="{escaped(value)}">\n'
+                for name, value in tags
+                if value
+            ],
+            '<script type="application/ld+json">',
+            linked_data.replace("<", "\\u003c"),
+            "</script>",
+        ]
+    )
 
 
-def _scholar_source(reference: Reference, title: str) -> Tags:
+def _scholar_date(date: Date) -> str:
+    """Scholar takes a whole date or a year, and nothing between."""
+    return f"{date.year}/{date.month}/{date.day}" if date.day else str(date.year)
+
+
+def _scholar_source(reference: Reference) -> list[tuple[str, str]]:
     """Zotero takes the type from these, so a working paper's series is never a journal."""
     series = ("citation_series_title", reference.series_name)
     publisher = ("citation_publisher", reference.publisher)
@@ -107,22 +109,6 @@ def _scholar_source(reference: Reference, title: str) -> Tags:
         case "chapter":
             return [("citation_inbook_title", reference.container), publisher]
     return [series, publisher]
-
-
-def _dublin_core(reference: Reference, title: str, abstract: str, names: list[str]) -> Tags:
-    document = reference.document
-    return [
-        ("DC.title", title),
-        *[("DC.creator", name) for name in names],
-        *[("DC.contributor", editor.name.inverted()) for editor in document.editors],
-        *[("DC.subject", keyword) for keyword in document.keywords],
-        ("DC.description", abstract),
-        ("DC.date", document.date.as_iso() if document.date else ""),
-        ("DC.type", _DC_TYPES[document.type]),
-        ("DC.publisher", reference.publisher),
-        ("DC.identifier", document.handle),
-        ("DC.language", document.language),
-    ]
 
 
 def _schema_org(reference: Reference, title: str, abstract: str) -> dict[str, object]:
@@ -159,7 +145,7 @@ def _schema_org(reference: Reference, title: str, abstract: str) -> dict[str, ob
 
 
 def _agent(person: Authorship) -> dict[str, str]:
-    name: Name = person.name
+    name = person.name
     return {"@type": "Organization" if name.is_organisation() else "Person", "name": str(name)}
 
 

@@ -3,14 +3,16 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.model.site_file import SiteFile
 from sitegen.model.url import web_address
-from sitegen.pages.theme import Theme, environment, template_errors
+from sitegen.pages.theme import Theme, environment, explained
 from sitegen.settings import Settings
 
 
-class Link(NamedTuple):
+class Link(Struct, frozen=True, gc=False):
     path: str
     """From the root of the site."""
     label: str
@@ -42,6 +44,7 @@ class Site(NamedTuple):
 class Renderer:
     def __init__(self, site: Site, catalogue: Catalogue) -> None:
         self.site, self.catalogue = site, catalogue
+        self._environment = environment(site.theme)
         contact = site.settings.contact
         self._shared = {
             "site": site.settings,
@@ -60,6 +63,8 @@ class Renderer:
             "indexed": in_sitemap,
             **values,
         }
-        with template_errors(template):
-            html = environment(self.site.theme).get_template(template).render(context)
+        try:
+            html = self._environment.get_template(template).render(context)
+        except Exception as error:
+            raise explained(error, template) from None
         return SiteFile(path, html.encode(), in_sitemap)

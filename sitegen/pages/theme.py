@@ -2,8 +2,7 @@
 
 import hashlib
 import traceback
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +11,7 @@ import jinja2
 
 from sitegen.catalogue.content import walk
 from sitegen.errors import SitegenError, UsageError
+from sitegen.pages.compiler import Environment
 from sitegen.settings import setting_place
 
 _PACKAGE = Path(__file__).parent.parent
@@ -76,7 +76,8 @@ def environment(theme: Theme) -> jinja2.Environment:
         for name in built_in_themes()
     }
     originals["theme"] = jinja2.FileSystemLoader(templates[1:])
-    return jinja2.Environment(
+    return Environment(
+        THEMES,
         loader=jinja2.ChoiceLoader(
             [jinja2.FileSystemLoader(templates, "utf-8-sig"), jinja2.PrefixLoader(originals)]
         ),
@@ -86,28 +87,24 @@ def environment(theme: Theme) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        cache_size=-1,
     )
 
 
-@contextmanager
-def template_errors(name: str) -> Iterator[None]:
-    """Turns whatever a template raises into a message with its file and line."""
-    try:
-        yield
-    except jinja2.TemplateSyntaxError as error:
-        raise UsageError(f"{error.filename}:{error.lineno}: {error.message}") from None
-    except Exception as error:
-        frames = [
-            frame
-            for frame in traceback.extract_tb(error.__traceback__)
-            if not frame.filename.endswith(".py")
-        ]
-        place = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else f"The template {name}"
-        if isinstance(error, RecursionError):
-            raise UsageError(
-                f'{place}: The template extends itself. Extend "theme/" and its name instead.'
-            ) from None
-        reason = (
-            f"There is no template {error}" if isinstance(error, jinja2.TemplateNotFound) else error
+def explained(error: Exception, template: str) -> UsageError:
+    """Whatever a template has raised, as a message with its file and line."""
+    if isinstance(error, jinja2.TemplateSyntaxError):
+        return UsageError(f"{error.filename}:{error.lineno}: {error.message}")
+    frames = [
+        f
+        for f in traceback.extract_tb(error.__traceback__)
+        if not f.filename.endswith((".py", ">"))
+    ]
+    place = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else f"The template {template}"
+    if isinstance(error, RecursionError):
+        return UsageError(
+            f'{place}: The template extends itself. Extend "theme/" and its name instead.'
         )
-        raise UsageError(f"{place}: {reason}") from None
+    if isinstance(error, jinja2.TemplateNotFound):
+        return UsageError(f"{place}: There is no template {error}.")
+    return UsageError(f"{place}: {error}")

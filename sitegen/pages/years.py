@@ -31,15 +31,14 @@ def years_of(catalogue: Catalogue, key: str, list_path: str) -> list[Year]:
         years.append(
             Year(0 if name == keys.UNDATED else int(name), child.key, child.documents, parts)
         )
-    return sorted(years, reverse=True)
+    return sorted(years, key=attrgetter("year"), reverse=True)
 
 
 def parts_of(path: str, count: int, joiner: str = "-") -> list[Link]:
-    later = range(2, (count - 1) // PAGE_LENGTH + 2)
-    return [
-        Link(path, "1"),
-        *(Link(f"{path.removesuffix('.html')}{joiner}{n}.html", str(n)) for n in later),
-    ]
+    parts = [Link(path, "1")]
+    for number in range(2, (count - 1) // PAGE_LENGTH + 2):
+        parts.append(Link(f"{path.removesuffix('.html')}{joiner}{number}.html", str(number)))
+    return parts
 
 
 def by_year(entries: list[Entry]) -> list[tuple[int, list[Entry]]]:

@@ -34,7 +34,7 @@ class Done(NamedTuple):
         return cls([], [], [])
 
     def add(self, key: str, files: Iterable[SiteFile], reads: set[str], output: Output) -> None:
-        """Writes a job's files. `reads` is looked at afterwards, since making the files fills it."""
+        """Writes a job's files."""
         paths = []
         for path, content, in_sitemap in files:
             digest, size, changed = output.write(path, content)

@@ -106,10 +106,11 @@ class SearchFiles(NamedTuple):
     def _download(self, document: Document) -> str | None:
         """Nothing for a print-only document, and an empty address where its file is missing."""
         for file in sorted(document.files, key=lambda file: file.format != "application/pdf"):
+            name = keys.own_file(file.url, self.settings.base_url)
+            if name and (address := self.catalogue.own_address(name)):
+                return address
             if not file.url.startswith(LOCAL_FILES):
                 return file.url
-            if address := self.catalogue.own_address(keys.own_file(file.url, "")):
-                return address
         return doi_address(document.doi) if document.doi else "" if document.online else None
 
     def _page_cards(self, _: str) -> Iterator[SiteFile]:

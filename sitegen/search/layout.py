@@ -49,7 +49,7 @@ class Block(NamedTuple):
 
     @property
     def ids(self) -> range:
-        return range(self.start, self.start + (32 if self.full_text else 2048))
+        return range(self.start, self.start + (32 if self.full_text else FIRST_DOCUMENT))
 
 
 def is_form(term: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sitegen.model.words import MAX_WORD, chunks, lower, written_words
+from sitegen.model.words import MAX_WORD, chunk_words, chunks, lower
 from sitegen.search.layout import AUTHOR, FIELDS, FORM_MARK
 from sitegen.search.postings import Numbers, encode_runs, head
 from sitegen.search.stems import STOP_WORDS, stem
@@ -32,7 +32,7 @@ class _Forms(dict[bytes, bytes]):
             packed = b"".join(
                 [
                     _NUMBER.pack(numbers.setdefault(word, len(numbers)))
-                    for word in written_words(chunk.decode())
+                    for word in chunk_words(chunk)
                 ]
             )
         self[chunk] = packed

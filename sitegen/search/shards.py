@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
+from functools import cached_property
 
 from msgspec import msgpack
 
@@ -24,7 +25,10 @@ def shards_of(index: sqlite3.Connection, lexicon: str) -> dict[str, list[str]]:
 class Shards:
     def __init__(self, index: sqlite3.Connection) -> None:
         self._index = index
-        self.cuts = {lexicon: shards_of(index, lexicon) for lexicon in SHARD_BYTES}
+
+    @cached_property
+    def cuts(self) -> dict[str, dict[str, list[str]]]:
+        return {lexicon: shards_of(self._index, lexicon) for lexicon in SHARD_BYTES}
 
     def lists(self, lexicon: str, prefix: str, without: list[str]) -> Iterator[tuple[str, str]]:
         """The terms that start with the prefix but with none of these, and their posting lists."""

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from sitegen.formats.reading import MAX_FIELD_CHARACTERS
 from sitegen.formats.redif import faults
 from sitegen.formats.redif.faults import Log
@@ -117,7 +119,7 @@ class Gathering:
         else:
             message = f"{slot.spelling} is given again, as {quoted(field.value.strip())}."
             self._log.add(faults.REPEATED_FIELD, field.line, message)
-            self._keep_local(field._replace(name=f"x-other-{field.name}"))
+            self._keep_local(replace(field, name=f"x-other-{field.name}"))
 
     def _keep_local(self, field: Field) -> None:
         if value := plain_text(field.value):

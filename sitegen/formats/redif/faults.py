@@ -106,6 +106,12 @@ MENDED_URL = Fault(
     "The mended address is published.",
     "Check it, and write it so in the file.",
 )
+LOCAL_ADDRESS = Fault(
+    "local-address",
+    "note",
+    "It works here.",
+    "For RePEc, set base_url and give the whole address, which works here too.",
+)
 BAD_DATE = Fault(
     "bad-date",
     "warning",

@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from sitegen.formats.reading import MAX_FIELD_CHARACTERS
 from sitegen.formats.redif import faults
 from sitegen.formats.redif.faults import Log
@@ -48,7 +51,7 @@ _ALIASES = {
 _WRAPPED_AT = 45
 
 
-class Field(NamedTuple):
+class Field(Struct, frozen=True, gc=False):
     name: str
     """In lower case."""
     value: str
@@ -102,7 +105,7 @@ class FieldParser:
         start, text = 0, field.value
         for match in INLINE_FIELD.finditer(text):
             if match[1].lower() in SPELLINGS:
-                yield field._replace(value=text[start : match.start()].rstrip(" ,;"))
+                yield replace(field, value=text[start : match.start()].rstrip(" ,;"))
                 self._log.add(
                     faults.MISPLACED_FIELD,
                     field.line,
@@ -112,7 +115,7 @@ class FieldParser:
                     Field(match[1].lower(), "", field.line, seen_by_repec=False),
                     match.end(),
                 )
-        yield field._replace(value=text[start:])
+        yield replace(field, value=text[start:])
 
     def _odd_field(
         self,
@@ -208,14 +211,15 @@ class FieldParser:
     def _joined(self, field: Field, rest: list[str]) -> Field:
         lines = [line.strip(" \t") for line in (field.value, *rest) if line.strip(" \t")]
         if field.name.endswith(("url", "homepage", "handle", "doi")):
-            return field._replace(value="".join(lines))
+            return replace(field, value="".join(lines))
         if sum(map(len, lines)) <= MAX_FIELD_CHARACTERS:
-            return field._replace(
+            return replace(
+                field,
                 value=re.sub(
                     r"\b([^\W\d_]{2,30})-\n(\w+)", self._rejoined, "\n".join(lines)
-                ).replace("\n", " ")
+                ).replace("\n", " "),
             )
-        return field._replace(value=" ".join(lines))
+        return replace(field, value=" ".join(lines))
 
     def _rejoined(self, match: re.Match[str]) -> str:
         """`Univer-sity` loses its hyphen and `long-run` keeps it, by what the file has elsewhere."""

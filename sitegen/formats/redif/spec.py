@@ -1,6 +1,7 @@
 """The fields of ReDIF 1, and where each goes in a record. The reader and the writer share this."""
 
-from typing import NamedTuple
+from msgspec import Struct
+from msgspec.structs import replace
 
 DOCUMENT_TYPES = ("paper", "article", "book", "chapter", "software")
 OBSOLETE_TYPES = ("mirror", "authority")
@@ -8,7 +9,7 @@ UNITS = ("Primary", "Secondary", "Tertiary", "Quaternary")
 SCHEMES = ("ACM-1964", "ACM-1991", "ACM-1998", "Ila", "MSC-1991", "MSC-2000")
 
 
-class Slot(NamedTuple):
+class Slot(Struct, frozen=True):
     spelling: str
     attribute: str
     cluster: str = ""
@@ -126,12 +127,12 @@ def _slots(template_type: str) -> dict[str, Slot]:
     if template_type in DOCUMENT_TYPES:
         others = {s.spelling.lower(): s for other in DOCUMENT_TYPES for s in _OFFICIAL[other]}
         for name in sorted(others.keys() - slots.keys()):
-            slots[name] = others[name]._replace(official=False)
-            slots[f"x-{name}"] = others[name]._replace(spelling=f"X-{others[name].spelling}")
+            slots[name] = replace(others[name], official=False)
+            slots[f"x-{name}"] = replace(others[name], spelling=f"X-{others[name].spelling}")
     for role in ("author", "editor"):
         for part in ("name-first", "name-last"):
             if slot := slots.get(f"{role}-{part}"):
-                slots[f"{role}-x-{part}"] = slots[f"x-{role}-{part}"] = slot._replace(official=True)
+                slots[f"{role}-x-{part}"] = slots[f"x-{role}-{part}"] = replace(slot, official=True)
     return slots
 
 

@@ -37,7 +37,7 @@ def decode(data: bytes, charset: str, log: Log) -> str:
     """RuPEc's templates each name their character set, so one file may hold several."""
     if data.isascii():
         return data.decode()
-    declared = _CHARSET.findall(data)
+    declared = _CHARSET.findall(data) if b"harset" in data or b"HARSET" in data else []
     if (
         len({name.lower() for name in declared}) > 1
         and len(parts := _TEMPLATE_BYTES.split(data)) > 2

@@ -45,7 +45,10 @@ def address(text: str, field: Field, log: Log) -> str:
             f"{_name(field)} {quoted(text)} is no web address.",
             dropped=dropped,
         )
-    elif "://" in url and (dropped or " " in text):
+    elif "://" not in url:
+        message = f"File-URL {quoted(text)} names a file of this site alone."
+        log.add(faults.LOCAL_ADDRESS, field.line, message, dropped=True)
+    elif dropped or " " in text:
         log.add(
             faults.MENDED_URL,
             field.line,

@@ -5,7 +5,7 @@ import { fold } from "./words";
 export const FORMAT = 1;
 export const FIELDS = ["title", "author", "abstract", "keywords"] as const;
 export const [TITLE, AUTHOR, ABSTRACT, KEYWORDS] = [0, 1, 2, 3];
-export const FIRST_DOCUMENT = 2048;
+export const FIRST_DOCUMENT = 4096;
 export const FORM_MARK = ">";
 
 const CARDS_PER_CHUNK = 8;

@@ -1,0 +1,86 @@
+"""Shortcuts in compiling the built-in templates, which halve the time to render a page.
+
+Stock Jinja makes a `Markup` of every value, passes each through a chain of generators, and reaches
+attributes and macros through helpers that suit any object. Our templates need none of that. A
+site's own templates are compiled as usual, and a test holds both ways to the same output.
+"""
+
+from collections.abc import MutableMapping
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from jinja2 import nodes
+from jinja2.compiler import CodeGenerator, Frame
+from markupsafe import Markup, escape
+
+
+def escaped(value: object) -> str:
+    """As `markupsafe.escape`, but quick for text that needs none."""
+    if type(value) is str:
+        if "&" in value or "<" in value or ">" in value or '"' in value or "'" in value:
+            return escape(value)
+        return value
+    return value if type(value) is Markup else str(value) if type(value) is int else escape(value)
+
+
+class Environment(jinja2.Environment):
+    def __init__(self, built_in: Path, **options: Any) -> None:
+        super().__init__(**options)
+        self.code_generator_class = _Generator
+        self.built_in = built_in
+        self.escaped = escaped
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """A plain dict: Jinja goes through its usual `ChainMap` several times for each page."""
+        return {**self.globals, **(d or {})}
+
+
+class _Generator(CodeGenerator):
+    @property
+    def _is_built_in(self) -> bool:
+        assert isinstance(self.environment, Environment)
+        return Path(self.filename or "").is_relative_to(self.environment.built_in)
+
+    def visit_Output(self, node: nodes.Output, frame: Frame) -> None:
+        is_fixed = all(isinstance(child, nodes.TemplateData) for child in node.nodes)
+        if not self._is_built_in or frame.require_output_check or is_fixed:
+            super().visit_Output(node, frame)
+            return
+        self.start_write(frame, node)
+        self.write("concat((" if len(node.nodes) > 1 else "")
+        for child in node.nodes:
+            self._write_piece(child, frame)
+            self.write(", " if len(node.nodes) > 1 else "")
+        self.write("))" if len(node.nodes) > 1 else "")
+        self.end_write(frame)
+
+    def _write_piece(self, node: nodes.Expr, frame: Frame) -> None:
+        if isinstance(node, nodes.TemplateData):
+            self.write(repr(node.data))
+        elif isinstance(node, nodes.Filter) and node.name == "safe" and node.node:
+            self.visit(node.node, frame)
+        elif isinstance(node, nodes.Name) and node.name == "root":  # `../../`, or else a `Markup`
+            self.visit(node, frame)
+        else:
+            self.write("environment.escaped(")
+            self.visit(node, frame)
+            self.write(")")
+
+    def visit_Getattr(self, node: nodes.Getattr, frame: Frame) -> None:
+        if self._is_built_in:
+            self.visit(node.node, frame)
+            self.write(f".{node.attr}")
+        else:
+            super().visit_Getattr(node, frame)
+
+    def visit_Call(self, node: nodes.Call, frame: Frame, forward_caller: bool = False) -> None:
+        if not self._is_built_in or node.kwargs or forward_caller:
+            super().visit_Call(node, frame, forward_caller=forward_caller)
+            return
+        self.visit(node.node, frame)
+        self.write("(")
+        for argument in node.args:
+            self.visit(argument, frame)
+            self.write(", ")
+        self.write(")")
