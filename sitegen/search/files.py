@@ -53,7 +53,7 @@ class SearchFiles(NamedTuple):
     def _shard(self, name: str) -> Iterator[SiteFile]:
         lexicon, _, prefix = name.partition(":")
         if (cuts := self.shards.cuts[lexicon].get(prefix)) is not None:
-            terms = dict(self.shards.lists(lexicon, prefix, cuts))
+            terms = self.shards.published(lexicon, prefix)
             yield part(layout.shard_name(lexicon, prefix), {"cuts": cuts, "terms": terms})
 
     def _directories(self, _: str) -> Iterator[SiteFile]:

@@ -1,7 +1,7 @@
 """The whole index in the cache, kept true block by block."""
 
 import sqlite3
-from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -13,14 +13,10 @@ from sitegen.catalogue.database import note, open_database, open_for_reading, se
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.catalogue.update import Changes
 from sitegen.search.blocks import Analysis, analyse
-from sitegen.search.cuts import cut, shard_of
-from sitegen.search.layout import CARDS_PER_CHUNK, FIRST_DOCUMENT, SHARD_BYTES, Block, is_form
-from sitegen.search.postings import head, splice
-from sitegen.search.shards import FILE_NAME, SCHEMA, shards_of
+from sitegen.search.layout import CARDS_PER_CHUNK, FIRST_DOCUMENT, SHARD_BYTES, Block
+from sitegen.search.postings import head
+from sitegen.search.shards import FILE_NAME, SCHEMA, Lists, Shards
 from sitegen.workers import Workers
-
-_PENDING_BYTES = 300 * 2**20
-_TERM_OVERHEAD = 6
 
 
 def update_index(
@@ -33,20 +29,28 @@ def update_index(
     if not is_current:
         file.unlink()
     blocks = _blocks(catalogue, changes if is_current else None)
+    analyses = workers.map("Indexing", partial(_analysed, cache, content), blocks)
     with closing(open_database(file, SCHEMA)) as index, index:
-        merger = _Merger(index)
-        for block, packed in zip(
-            blocks, workers.map("Indexing", partial(_analysed, cache, content), blocks), strict=True
-        ):
-            merger.replace(block, packed)
-        dirty = merger.finish(list(SHARD_BYTES) if not is_current else [])
+        changed = _changed_runs(index, zip(blocks, analyses, strict=True))
+        shards, dirty = Shards(index), set()
+        for lexicon in SHARD_BYTES:
+            if (runs := changed.pop(lexicon)) or not is_current:
+                dirty |= {f"shard:{lexicon}:{prefix}" for prefix in shards.update(lexicon, runs)}
         set_note(index, "revision", changes.revision)
-    ids = [FIRST_DOCUMENT + number for number in changes.numbers]
-    return (
-        dirty
-        | ({"search"} if ids else set())
-        | {f"cards:{each // CARDS_PER_CHUNK}" for each in ids}
-    )
+    dirty |= {f"cards:{(FIRST_DOCUMENT + n) // CARDS_PER_CHUNK}" for n in changes.numbers}
+    return dirty | {"search"} if blocks else dirty
+
+
+def _changed_runs(
+    index: sqlite3.Connection, analyses: Iterable[tuple[Block, bytes]]
+) -> dict[str, Lists]:
+    changed: dict[str, Lists] = {lexicon: {} for lexicon in SHARD_BYTES}
+    for block, packed in analyses:
+        for lexicon, runs in _store(index, block, packed).items():
+            lists = changed[lexicon]
+            for term, run in runs.items():
+                lists[term] = lists.get(term, "") + run
+    return changed
 
 
 def _blocks(catalogue: Catalogue, changes: Changes | None) -> list[Block]:
@@ -70,91 +74,18 @@ def _analysed(cache: Path, content: Path, block: Block) -> bytes:
         return msgpack.encode(analyse(Catalogue(database), content, block))
 
 
-class _Merger:
-    """Splices the runs that have changed into their terms' lists."""
-
-    def __init__(self, index: sqlite3.Connection) -> None:
-        self._index = index
-        self._pending: dict[str, dict[str, str]] = defaultdict(dict)
-        self._pending_bytes = 0
-        self._sizes: dict[str, dict[str, int]] = {}
-        self._changed: dict[str, list[str]] = defaultdict(list)
-
-    def replace(self, block: Block, packed: bytes) -> None:
-        stored = self._index.execute(
-            "SELECT analysis FROM blocks WHERE start = ? AND full_text = ?", block
-        ).fetchone()
-        new = msgpack.decode(packed, type=Analysis)
-        old = msgpack.decode(stored[0], type=Analysis).runs if stored else {}
-        for lexicon, runs in new.runs.items():
-            before, pending = old.get(lexicon), self._pending[lexicon]
-            if before:
-                emptied = dict.fromkeys(before.keys() - runs.keys(), head(block.start))
-                runs = emptied | {
-                    term: run for term, run in runs.items() if before.get(term) != run
-                }
-            for term, run in runs.items():
-                pending[term] = pending.get(term, "") + run
-        self._index.execute(
-            "REPLACE INTO blocks VALUES (?, ?, ?, ?, ?)",
-            (*block, new.count, msgpack.encode(new.lengths), packed),
-        )
-        self._pending_bytes += len(packed)
-        if self._pending_bytes > _PENDING_BYTES:
-            self._flush()
-
-    def finish(self, also: list[str]) -> set[str]:
-        """Cuts the changed lexicons again, and these too."""
-        self._flush()
-        dirty = set()
-        for lexicon in {*self._changed, *also}:
-            sizes = self._sizes_of(lexicon)
-            terms = sorted(sizes)
-            in_order = [sizes[term] for term in terms]
-            old, new = shards_of(self._index, lexicon), cut(terms, in_order, SHARD_BYTES[lexicon])
-            self._index.execute(
-                "REPLACE INTO lexicons VALUES (?, ?, ?)",
-                (lexicon, msgpack.encode(new), msgpack.encode((terms, in_order))),
-            )
-            prefixes = {
-                prefix for prefix in old.keys() | new.keys() if old.get(prefix) != new.get(prefix)
-            }
-            if old:
-                prefixes.update(shard_of(term, new) for term in self._changed[lexicon])
-            dirty |= {"search", *(f"shard:{lexicon}:{prefix}" for prefix in prefixes)}
-        return dirty
-
-    def _flush(self) -> None:
-        while self._pending:
-            lexicon, lists = self._pending.popitem()
-            if lists:
-                self._write(lexicon, lists)
-        self._pending_bytes = 0
-
-    def _write(self, lexicon: str, lists: dict[str, str]) -> None:
-        sizes = self._sizes_of(lexicon)
-        self._changed[lexicon] += lists
-        where = "FROM postings WHERE lexicon = ? AND term = ?"
-        for term in lists.keys() & sizes.keys():
-            (before,) = self._index.execute(f"SELECT list {where}", (lexicon, term)).fetchone()
-            lists[term] = splice(before, lists[term])
-            if not lists[term]:
-                self._index.execute(f"DELETE {where}", (lexicon, term))
-                del lists[term], sizes[term]
-        terms = sorted(lists)
-        self._index.executemany(
-            "REPLACE INTO postings VALUES (?, ?, ?)",
-            ((lexicon, term, lists[term]) for term in terms),
-        )
-        sizes.update(
-            (term, len(term) + _TERM_OVERHEAD + (0 if is_form(term) else len(lists[term])))
-            for term in terms
-        )
-
-    def _sizes_of(self, lexicon: str) -> dict[str, int]:
-        if lexicon not in self._sizes:
-            row = self._index.execute(
-                "SELECT sizes FROM lexicons WHERE name = ?", (lexicon,)
-            ).fetchone()
-            self._sizes[lexicon] = dict(zip(*msgpack.decode(row[0]), strict=True)) if row else {}
-        return self._sizes[lexicon]
+def _store(index: sqlite3.Connection, block: Block, packed: bytes) -> dict[str, Lists]:
+    """Keeps a block's analysis, and returns the runs in which it differs from the last one."""
+    stored = index.execute(
+        "SELECT analysis FROM blocks WHERE start = ? AND full_text = ?", block
+    ).fetchone()
+    new = msgpack.decode(packed, type=Analysis)
+    row = (*block, new.count, msgpack.encode(new.lengths), packed)
+    index.execute("REPLACE INTO blocks VALUES (?, ?, ?, ?, ?)", row)
+    for lexicon, old in msgpack.decode(stored[0], type=Analysis).runs.items() if stored else ():
+        runs = new.runs[lexicon]
+        emptied = dict.fromkeys(old.keys() - runs.keys(), head(block.start))
+        new.runs[lexicon] = emptied | {
+            term: run for term, run in runs.items() if old.get(term) != run
+        }
+    return new.runs

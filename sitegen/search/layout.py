@@ -52,11 +52,6 @@ class Block(NamedTuple):
         return range(self.start, self.start + (32 if self.full_text else FIRST_DOCUMENT))
 
 
-def is_form(term: str) -> bool:
-    """A facet's term has a space, and a handle in it may hold any character."""
-    return FORM_MARK in term and " " not in term
-
-
 def shard_name(lexicon: str, prefix: str) -> str:
     """Lower-case ASCII, and never the name of a Windows device."""
     return f"{lexicon}/t-{re.sub('[^a-z0-9]', lambda m: f'_{ord(m[0]):x}_', prefix)}"

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from itertools import chain
 
 import lunr
 from lunr.idf import idf
@@ -38,7 +39,7 @@ def lunr_index(catalogue: Catalogue, shards: Shards) -> bytes:
         for field in fields:
             weights = {
                 refs[each]: weight
-                for each, weight in by_field.get(field, {}).items()
+                for each, weight in sorted(by_field.get(field, {}).items())
                 if each in refs
             }
             posting[field] = {ref: {} for ref in weights}
@@ -71,7 +72,8 @@ def _refs(catalogue: Catalogue) -> dict[int, str]:
 def _weights(shards: Shards) -> Weights:
     count, lengths = shards.totals(full_text=False)
     weights: Weights = defaultdict(lambda: defaultdict(dict))
-    for term, postings in shards.lists(layout.WORDS, "", []):
+    lists = (shards.published(layout.WORDS, prefix) for prefix in shards.cuts[layout.WORDS])
+    for term, postings in chain.from_iterable(each.items() for each in lists):
         rows = list(decode(postings, 3))
         rarity = idf({"all": dict.fromkeys(range(len(rows)))}, count)
         for document, packed, length in rows:
@@ -82,5 +84,6 @@ def _weights(shards: Shards) -> Weights:
             )
             weights[term][layout.FIELDS[field]][document] = weight
             if field == layout.AUTHOR and stem(term) != term:
-                weights[stem(term)][_STEMMED_NAMES][document] = weight
+                stemmed = weights[stem(term)][_STEMMED_NAMES]
+                stemmed[document] = max(weight, stemmed.get(document, 0))
     return weights

@@ -1,25 +1,32 @@
-"""The index in the cache, as the files of the site read it."""
+"""The index in the cache: each lexicon's shards, and how they are cut."""
 
 import sqlite3
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 
-from msgspec import msgpack
+from msgspec import json, msgpack
 
-from sitegen.search.cuts import LAST
-from sitegen.search.layout import FIELDS, SHARD_BYTES, is_form
+from sitegen.search.cuts import LAST, cut, shard_of
+from sitegen.search.layout import FIELDS, FORM_MARK, SHARD_BYTES
+from sitegen.search.postings import splice
 
 FILE_NAME = "index.db"
 SCHEMA = """
 CREATE TABLE blocks (start, full_text, count, lengths, analysis, PRIMARY KEY (start, full_text));
-CREATE TABLE postings (lexicon, term, list, PRIMARY KEY (lexicon, term));
-CREATE TABLE lexicons (name PRIMARY KEY, shards, sizes)
+CREATE TABLE lexicons (name PRIMARY KEY, cuts, sizes);
+CREATE TABLE shards (lexicon, prefix, lists, PRIMARY KEY (lexicon, prefix))
 """
 
+Cuts = dict[str, list[str]]
+Lists = dict[str, str]
 
-def shards_of(index: sqlite3.Connection, lexicon: str) -> dict[str, list[str]]:
-    row = index.execute("SELECT shards FROM lexicons WHERE name = ?", (lexicon,)).fetchone()
-    return msgpack.decode(row[0], type=dict[str, list[str]]) if row else {}
+_TERM_OVERHEAD = 6
+
+
+def is_form(term: str) -> bool:
+    """A facet's term has a space, and the handle in it may hold any character."""
+    return FORM_MARK in term and " " not in term
 
 
 class Shards:
@@ -27,23 +34,80 @@ class Shards:
         self._index = index
 
     @cached_property
-    def cuts(self) -> dict[str, dict[str, list[str]]]:
-        return {lexicon: shards_of(self._index, lexicon) for lexicon in SHARD_BYTES}
+    def cuts(self) -> dict[str, Cuts]:
+        stored = dict(self._index.execute("SELECT name, cuts FROM lexicons"))
+        return {
+            name: msgpack.decode(stored[name]) if name in stored else {} for name in SHARD_BYTES
+        }
 
-    def lists(self, lexicon: str, prefix: str, without: list[str]) -> Iterator[tuple[str, str]]:
-        """The terms that start with the prefix but with none of these, and their posting lists."""
-        query = "SELECT term, list FROM postings WHERE lexicon = ? AND term >= ? AND term < ? ORDER BY term"
-        starts = [prefix, *(other + LAST for other in without)]
-        for start, stop in zip(starts, [*without, prefix + LAST], strict=True):
-            for term, postings in self._index.execute(query, (lexicon, start, stop)):
-                yield term, "" if is_form(term) else postings
+    def published(self, lexicon: str, prefix: str) -> Lists:
+        """A form's list only tells the builder when the form has gone; the browser needs none."""
+        lists = self._lists(lexicon, prefix)
+        lists.update(dict.fromkeys(filter(is_form, lists), ""))
+        return lists
 
     def totals(self, *, full_text: bool) -> tuple[int, list[int]]:
         """How many documents are indexed, and the total length of each field."""
-        rows = self._index.execute(
-            "SELECT count, lengths FROM blocks WHERE full_text = ?", (full_text,)
-        ).fetchall()
+        query = "SELECT count, lengths FROM blocks WHERE full_text = ?"
+        rows = self._index.execute(query, (full_text,)).fetchall()
         lengths = [msgpack.decode(packed) for _, packed in rows]
         return sum(count for count, _ in rows), [
             sum(each[field] for each in lengths) for field in range(len(FIELDS))
         ]
+
+    def update(self, lexicon: str, runs: Lists) -> set[str]:
+        """Splices these runs into their terms' lists, and returns the prefixes of the changed shards."""
+        old = self.cuts[lexicon]
+        opened = {shard_of(term, old) for term in runs} if old else set()
+        lists = self._spliced(lexicon, opened, runs) if old else runs
+        terms, sizes = self._vocabulary(
+            lexicon, {term: lists.get(term, "") for term in runs} if old else runs
+        )
+        new = self.cuts[lexicon] = cut(terms, sizes, SHARD_BYTES[lexicon])
+        recut = {prefix for prefix in old.keys() | new.keys() if old.get(prefix) != new.get(prefix)}
+        for prefix in (recut & old.keys()) - opened:
+            lists |= self._lists(lexicon, prefix)
+        for prefix in recut | opened:
+            self._index.execute(
+                "DELETE FROM shards WHERE lexicon = ? AND prefix = ?", (lexicon, prefix)
+            )
+            if prefix in new:
+                own = json.encode(
+                    {term: lists[term] for term in _own_terms(terms, prefix, new[prefix])}
+                )
+                self._index.execute("INSERT INTO shards VALUES (?, ?, ?)", (lexicon, prefix, own))
+        row = (lexicon, msgpack.encode(new), msgpack.encode((terms, sizes)))
+        self._index.execute("REPLACE INTO lexicons VALUES (?, ?, ?)", row)
+        return recut | opened
+
+    def _lists(self, lexicon: str, prefix: str) -> Lists:
+        query = "SELECT lists FROM shards WHERE lexicon = ? AND prefix = ?"
+        return json.decode(self._index.execute(query, (lexicon, prefix)).fetchone()[0], type=Lists)
+
+    def _spliced(self, lexicon: str, prefixes: set[str], runs: Lists) -> Lists:
+        lists: Lists = {}
+        for prefix in prefixes:
+            lists |= self._lists(lexicon, prefix)
+        return lists | {term: splice(lists.get(term, ""), run) for term, run in runs.items()}
+
+    def _vocabulary(self, lexicon: str, changed: Lists) -> tuple[list[str], list[int]]:
+        """Every term in order, and the bytes that each takes in its shard."""
+        row = self._index.execute(
+            "SELECT sizes FROM lexicons WHERE name = ?", (lexicon,)
+        ).fetchone()
+        sizes: dict[str, int] = dict(zip(*msgpack.decode(row[0]), strict=True)) if row else {}
+        for term, postings in changed.items():
+            if postings:
+                sizes[term] = _TERM_OVERHEAD + len(term) + (0 if is_form(term) else len(postings))
+            else:
+                del sizes[term]
+        terms = sorted(sizes)
+        return terms, [sizes[term] for term in terms]
+
+
+def _own_terms(terms: list[str], prefix: str, cuts: list[str]) -> Iterator[str]:
+    """Those that start with the prefix, but with none of the prefixes cut from it."""
+    for start, stop in zip(
+        [prefix, *(each + LAST for each in cuts)], [*cuts, prefix + LAST], strict=True
+    ):
+        yield from terms[bisect_left(terms, start) : bisect_left(terms, stop)]
