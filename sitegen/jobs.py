@@ -5,20 +5,20 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from sitegen.catalogue import store
 from sitegen.catalogue.database import open_for_reading
 from sitegen.catalogue.lookups import Catalogue
-from sitegen.model.site_file import SiteFile
+from sitegen.catalogue.store import read_store
+from sitegen.model.site_file import Maker
 from sitegen.pages.makers import PageFiles
 from sitegen.pages.site import Site
 from sitegen.publish.ledger import Done
 from sitegen.publish.output import Output
 from sitegen.search import shards
-from sitegen.search.files import SearchFiles
+from sitegen.search.files import CardFiles, ShardFiles
 
 _BATCH_WEIGHT = 4000
 _RUN_WEIGHT = 200
-# Roughly how many document pages one job of each kind is worth.
+# Roughly how many short pages one job of each kind is worth.
 _WEIGHTS = {
     "shelf": 24,
     "shard": 2,
@@ -37,32 +37,22 @@ class Workshop(NamedTuple):
     output: Path
 
 
-class Makers:
-    def __init__(self, site: Site, catalogue: Catalogue, index: shards.Shards) -> None:
-        self._catalogue = catalogue
-        self._sources = (PageFiles(site, catalogue), SearchFiles(catalogue, index, site.settings))
-        self._by_kind = self._sources[0].makers() | self._sources[1].makers()
-
-    def every_job(self) -> set[str]:
-        return self.jobs_among({key for source in self._sources for key in source.every_key()})
-
-    def jobs_among(self, keys: set[str]) -> set[str]:
-        return {key for key in keys if key.partition(":")[0] in self._by_kind}
-
-    def make(self, job: str) -> tuple[list[SiteFile], set[str]]:
-        """The job's files, and the keys that it read to make them."""
-        kind, _, name = job.partition(":")
-        self._catalogue.reads = set()
-        return list(self._by_kind[kind](name)), self._catalogue.reads
+class _Sources(NamedTuple):
+    catalogue: Catalogue
+    pages: PageFiles
+    cards: CardFiles
+    shards: ShardFiles
 
 
-@contextmanager
-def open_makers(workshop: Workshop) -> Iterator[Makers]:
-    with (
-        closing(open_for_reading(workshop.cache / store.FILE_NAME)) as catalogue,
-        closing(open_for_reading(workshop.cache / shards.FILE_NAME)) as index,
-    ):
-        yield Makers(workshop.site, Catalogue(catalogue), shards.Shards(index))
+def due_jobs(workshop: Workshop, keys: set[str] | None, *, of_index: bool) -> set[str]:
+    """The jobs among these keys, or else all jobs: either those that need the index, or the rest."""
+    with _open_sources(workshop) as sources:
+        chosen = (sources.shards,) if of_index else (sources.pages, sources.cards)
+        kinds = {kind for source in chosen for kind in source.makers()}
+        candidates = (
+            (key for source in chosen for key in source.every_key()) if keys is None else keys
+        )
+        return {key for key in candidates if key.partition(":")[0] in kinds}
 
 
 def batches(jobs: Iterable[str], limit: int = _BATCH_WEIGHT) -> list[list[str]]:
@@ -78,16 +68,37 @@ def batches(jobs: Iterable[str], limit: int = _BATCH_WEIGHT) -> list[list[str]]:
     return found
 
 
+def run_batch(workshop: Workshop, jobs: list[str]) -> Done:
+    done, output = Done.nothing(), Output(workshop.output)
+    with _open_sources(workshop) as (catalogue, pages, cards, index):
+        makers: dict[str, Maker] = pages.makers() | cards.makers() | index.makers()
+        # Rendering and writing by turns, a few hundred pages each, is quicker than page by page.
+        for run in batches(jobs, _RUN_WEIGHT):
+            made = []
+            for job in run:
+                kind, _, name = job.partition(":")
+                catalogue.reads = set()
+                made.append((job, list(makers[kind](name)), catalogue.reads))
+            for job, files, reads in made:
+                done.add(job, files, reads, output)
+    return done
+
+
+@contextmanager
+def _open_sources(workshop: Workshop) -> Iterator[_Sources]:
+    with (
+        closing(read_store(workshop.cache, with_lists=True)) as store,
+        closing(open_for_reading(workshop.cache / shards.FILE_NAME)) as index,
+    ):
+        catalogue, settings = Catalogue(store), workshop.site.settings
+        yield _Sources(
+            catalogue,
+            PageFiles(workshop.site, catalogue),
+            CardFiles(catalogue, settings),
+            ShardFiles(catalogue, shards.Shards(index), settings),
+        )
+
+
 def _in_order(job: str) -> str:
     kind, _, name = job.partition(":")
     return f"{kind}:{name:0>9}" if name.isdigit() else job
-
-
-def run_batch(workshop: Workshop, jobs: list[str]) -> Done:
-    done, output = Done.nothing(), Output(workshop.output)
-    with open_makers(workshop) as makers:
-        # Rendering and writing by turns, a few hundred pages each, is quicker than page by page.
-        for run in batches(jobs, _RUN_WEIGHT):
-            for job, files, reads in [(job, *makers.make(job)) for job in run]:
-                done.add(job, files, reads, output)
-    return done

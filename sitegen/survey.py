@@ -12,10 +12,11 @@ from msgspec import msgpack, structs
 from sitegen.catalogue import register
 from sitegen.catalogue.content import Content, content_file, printable, scan
 from sitegen.catalogue.descriptions import descriptions
+from sitegen.catalogue.diagnosis import problems
 from sitegen.catalogue.intake import Intake
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.catalogue.store import open_store
-from sitegen.catalogue.update import problems, update
+from sitegen.catalogue.update import update_documents, update_lists
 from sitegen.formats import DOCUMENT_WRITERS
 from sitegen.formats.redif import writer as redif
 from sitegen.model.handle import series_of
@@ -54,7 +55,7 @@ class Survey(NamedTuple):
 
     def _documents(self) -> Iterator[tuple[str, Document]]:
         """In the order of their files."""
-        query = "SELECT path, data FROM records JOIN documents ON id = record ORDER BY id"
+        query = "SELECT path, data FROM bodies JOIN documents ON id = record ORDER BY id"
         return (
             (path, msgpack.decode(data, type=Document)) for path, data in self.store.execute(query)
         )
@@ -71,13 +72,11 @@ def survey(paths: Sequence[Path]) -> Iterator[Survey]:
         closing(open_store(Path(cache))) as store,
         closing(Workers(core_count(), Progress())) as workers,
     ):
-        update(
-            store,
-            content,
+        register_file, intake = (
             folder and folder / register.FILE_NAME,
             Intake(settings, keep_private=True),
-            workers,
         )
+        update_lists(store, update_documents(store, content, register_file, intake, workers))
         found = problems(store, content)
         if folder:
             found = [

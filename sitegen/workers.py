@@ -8,6 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
+from itertools import islice
 from typing import TypeVar
 
 from sitegen.progress import Progress
@@ -16,6 +17,7 @@ Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
 _WORTH_A_POOL = 4
+_AHEAD = 16
 
 
 def core_count() -> int:
@@ -31,35 +33,34 @@ class Workers:
     def map(
         self, stage: str, work: Callable[[Batch], Result], batches: Sequence[Batch]
     ) -> Iterator[Result]:
-        """The results in order. Few batches run ahead, so results never pile up in memory."""
-        if not batches:
-            return
-        alone = self._jobs == 1 or (
-            len(batches) < _WORTH_A_POOL and (not self._pool or len(batches) == 1)
-        )
-        with self.progress.stage(stage, len(batches)) as advance:
-            for result in map(work, batches) if alone else self._spread(work, batches):
-                yield result
-                advance()
+        """The results in order. The workers start at once, but run only so far ahead of the caller."""
+        is_little = len(batches) < (2 if self._pool else _WORTH_A_POOL)
+        if self._jobs == 1 or is_little:
+            return self._shown(stage, map(work, batches), len(batches))
+        # Spawned on every system, so that what works here works on Windows and macOS.
+        context = multiprocessing.get_context("spawn")
+        self._pool = self._pool or ProcessPoolExecutor(self._jobs, context, _start_worker)
+        submit = self._pool.submit
+        waiting = (submit(work, batch) for batch in batches)
+        running = deque(islice(waiting, _AHEAD * self._jobs))
+        return self._shown(stage, _results(running, waiting), len(batches))
 
     def close(self) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 
-    def _spread(
-        self, work: Callable[[Batch], Result], batches: Sequence[Batch]
-    ) -> Iterator[Result]:
-        # Spawned on every system, so that what works here works on Windows and macOS.
-        self._pool = self._pool or ProcessPoolExecutor(
-            self._jobs, multiprocessing.get_context("spawn"), _start_worker
-        )
-        running: deque[Future[Result]] = deque()
-        for batch in batches:
-            running.append(self._pool.submit(work, batch))
-            if len(running) > 4 * self._jobs:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+    def _shown(self, stage: str, results: Iterator[Result], count: int) -> Iterator[Result]:
+        if count:
+            with self.progress.stage(stage, count) as advance:
+                for result in results:
+                    yield result
+                    advance()
+
+
+def _results(running: deque[Future[Result]], waiting: Iterator[Future[Result]]) -> Iterator[Result]:
+    while running:
+        running.extend(islice(waiting, 1))
+        yield running.popleft().result()
 
 
 def collect_less_often() -> None:

@@ -5,12 +5,9 @@ import sqlite3
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from msgspec import msgpack, structs
-
 from sitegen.catalogue import register
 from sitegen.catalogue.claims import Claim, claims_by_key, distinct_documents, match_rows
 from sitegen.catalogue.database import listed
-from sitegen.catalogue.entry import Entry
 from sitegen.catalogue.register import Row
 from sitegen.catalogue.store import set_problems
 from sitegen.model.handle import document_path
@@ -29,7 +26,7 @@ class Accession:
 
 def accession(store: sqlite3.Connection, handles: list[str], today: datetime.date) -> Accession:
     result = Accession()
-    keys = listed(handles)
+    keys = listed(sorted(handles))
     rows_by_key = _rows(store, keys)
     store.execute("DELETE FROM problems WHERE owner IN (SELECT value FROM json_each(?))", (keys,))
     placed: list[tuple[Claim, Row]] = []
@@ -39,7 +36,10 @@ def accession(store: sqlite3.Connection, handles: list[str], today: datetime.dat
             claims, problems = distinct_documents(claims)
             set_problems(store, key, problems)
         rows = rows_by_key.get(key, [])
-        matched = match_rows(claims, rows) if rows else {}
+        if not rows and len(claims) == 1:
+            arrivals.append((claims[0], claims[0].path))
+            continue
+        matched = match_rows(claims, rows)
         placed += [(claim, matched[claim.id]) for claim in claims if claim.id in matched]
         arrivals += _with_paths([claim for claim in claims if claim.id not in matched], rows)
     _refresh(placed, result)
@@ -62,8 +62,10 @@ def _with_paths(claims: list[Claim], rows: list[Row]) -> list[tuple[Claim, str]]
     taken = {row.path for row in rows}
     found, copy = [], 1
     for claim in claims:
-        while (path := document_path(claim.handle, copy)) in taken:
+        path = claim.path
+        while path in taken:
             copy += 1
+            path = document_path(claim.handle, copy)
         taken.add(path)
         found.append((claim, path))
     return found
@@ -135,18 +137,5 @@ def _place(store: sqlite3.Connection, placed: list[tuple[Claim, Row]], result: A
     store.executemany(
         "DELETE FROM documents WHERE number = ?", [(row.number,) for row in result.withdrawn]
     )
-    store.executemany(
-        "REPLACE INTO documents SELECT ?, id, digest, ?, entry FROM records WHERE id = ?",
-        ((row.number, row.path, claim.id) for claim, row in placed),
-    )
-    # An entry was made before the register had its say about the path.
-    moved = store.execute(
-        "SELECT number, path, entry FROM documents WHERE number IN (SELECT value FROM json_each(?))"
-        " AND NOT instr(entry, CAST(path AS BLOB))",
-        (listed(row.number for _, row in placed),),
-    )
-    for number, path, entry in moved.fetchall():
-        mended = structs.replace(msgpack.decode(entry, type=Entry), path=path)
-        store.execute(
-            "UPDATE documents SET entry = ? WHERE number = ?", (msgpack.encode(mended), number)
-        )
+    rows = [(row.number, claim.id, claim.digest, row.path) for claim, row in placed]
+    store.executemany("REPLACE INTO documents VALUES (?, ?, ?, ?)", rows)

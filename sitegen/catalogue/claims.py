@@ -28,6 +28,8 @@ class Claim(Struct, frozen=True, gc=False):
     fullness: int
     title: str
     date: str
+    path: str
+    """Its page, unless another document with the handle has that."""
 
     @property
     def place(self) -> str:

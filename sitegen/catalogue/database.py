@@ -22,20 +22,24 @@ def open_database(file: Path, schema: str) -> sqlite3.Connection:
 
 
 def open_for_reading(file: Path) -> sqlite3.Connection:
-    """For workers, which run only while nothing writes to the file, and so need no locks."""
-    database = sqlite3.connect(f"{file.resolve().as_uri()}?immutable=1", uri=True)
+    """For workers, which read a file only while nothing writes to it, and so need no locks."""
+    database = sqlite3.connect(reading_address(file), uri=True)
     database.execute("PRAGMA cache_size = -50000")
     return database
 
 
-def note(database: sqlite3.Connection, name: str) -> str:
-    row = database.execute("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
+def reading_address(file: Path) -> str:
+    return f"{file.resolve().as_uri()}?immutable=1"
+
+
+def note(database: sqlite3.Connection, name: str, schema: str = "main") -> str:
+    row = database.execute(f"SELECT value FROM {schema}.notes WHERE name = ?", (name,)).fetchone()
     return str(row[0]) if row else ""
 
 
-def set_note(database: sqlite3.Connection, name: str, value: str) -> None:
-    if note(database, name) != value:
-        database.execute("REPLACE INTO notes VALUES (?, ?)", (name, value))
+def set_note(database: sqlite3.Connection, name: str, value: str, schema: str = "main") -> None:
+    if note(database, name, schema) != value:
+        database.execute(f"REPLACE INTO {schema}.notes VALUES (?, ?)", (name, value))
 
 
 def listed(values: Iterable[object]) -> str:

@@ -43,7 +43,7 @@ def _stored(store: sqlite3.Connection, key: str) -> object:
 
 
 def _data(store: sqlite3.Connection, claim: Claim) -> bytes:
-    return bytes(store.execute("SELECT data FROM records WHERE id = ?", (claim.id,)).fetchone()[0])
+    return bytes(store.execute("SELECT data FROM bodies WHERE id = ?", (claim.id,)).fetchone()[0])
 
 
 def _distinct(claims: list[Claim]) -> tuple[list[Claim], list[Problem]]:

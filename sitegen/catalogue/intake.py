@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msgspec import json, msgpack
 
@@ -26,7 +26,8 @@ from sitegen.workers import Workers
 _BATCH_BYTES = 2**20
 _TITLE_LENGTH = 200
 
-Row = tuple[object, ...]
+Rows = tuple[tuple[Any, ...], tuple[str, str], bytes]
+"""One record's columns in `records`, `entries` and `bodies`."""
 
 
 class Intake(NamedTuple):
@@ -37,7 +38,7 @@ class Intake(NamedTuple):
 
 class _ReadFile(NamedTuple):
     file: ContentFile
-    rows: list[Row]
+    rows: list[Rows]
     problems: list[Problem]
 
 
@@ -46,26 +47,35 @@ def take_in(
 ) -> set[str]:
     """Returns the keys of the records that were, or now are, in a changed file."""
     stamps = dict(store.execute("SELECT name, stamp FROM files"))
-    changed = [file for file in files if stamps.get(file.name) != file.stamp]
-    touched: set[str] = set()
-    for name in (stamps.keys() - {file.name for file in files}) | (
-        stamps.keys() & {file.name for file in changed}
-    ):
-        touched.update(
-            key for (key,) in store.execute("SELECT key FROM records WHERE file = ?", (name,))
-        )
-        store.execute("DELETE FROM records WHERE file = ?", (name,))
-        store.execute("DELETE FROM files WHERE name = ?", (name,))
-        set_problems(store, name, [])
+    unchanged = {file.name for file in files if stamps.get(file.name) == file.stamp}
+    changed = [file for file in files if file.name not in unchanged]
+    touched = {key for name in stamps.keys() - unchanged for key in _forget(store, name)}
     for batch in workers.map("Reading", partial(_read_batch, intake), list(_batches(changed))):
-        for file, rows, problems in batch:
-            store.execute("INSERT INTO files VALUES (?, ?, ?)", (file.name, file.stamp, len(rows)))
-            store.executemany(
-                "INSERT INTO records VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows
-            )
-            set_problems(store, file.name, problems)
-            touched.update([str(row[2]) for row in rows])
+        for read in batch:
+            touched.update(_insert(store, read))
     return touched
+
+
+def _forget(store: sqlite3.Connection, name: str) -> list[str]:
+    rows = store.execute("SELECT id, key FROM records WHERE file = ?", (name,)).fetchall()
+    for table in ("records", "entries", "bodies"):
+        store.executemany(f"DELETE FROM {table} WHERE id = ?", [row[:1] for row in rows])
+    store.execute("DELETE FROM files WHERE name = ?", (name,))
+    set_problems(store, name, [])
+    return [key for _, key in rows]
+
+
+def _insert(store: sqlite3.Connection, read: _ReadFile) -> list[str]:
+    file, rows, problems = read
+    (last,) = store.execute("SELECT coalesce(max(id), 0) FROM records").fetchone()
+    numbered = list(enumerate(rows, last + 1))
+    claims = [(n, file.name, *claim) for n, (claim, _, _) in numbered]
+    store.executemany("INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", claims)
+    store.executemany("INSERT INTO entries VALUES (?, ?, ?)", [(n, *r[1]) for n, r in numbered])
+    store.executemany("INSERT INTO bodies VALUES (?, ?)", [(n, r[2]) for n, r in numbered])
+    store.execute("INSERT INTO files VALUES (?, ?, ?)", (file.name, file.stamp, len(rows)))
+    set_problems(store, file.name, problems)
+    return [claim[1] for claim, _, _ in rows]
 
 
 def _batches(files: list[ContentFile]) -> Iterator[list[ContentFile]]:
@@ -85,9 +95,7 @@ def _read_batch(intake: Intake, files: list[ContentFile]) -> list[_ReadFile]:
     results = []
     for file in files:
         records, problems = _read(file, intake.settings)
-        rows: list[Row] = [
-            (file.name, line, *_columns(record, file.name, intake)) for line, record in records
-        ]
+        rows = [_rows(record, file.name, line, intake) for line, record in records]
         results.append(_ReadFile(file, rows, problems))
     return results
 
@@ -111,28 +119,20 @@ def _read(file: ContentFile, settings: Settings) -> Reading:
     return reader(data, file.name, settings.charset_of(file.name))
 
 
-def _columns(whole: Record, file: str, intake: Intake) -> Row:
+def _rows(whole: Record, file: str, line: int, intake: Intake) -> Rows:
     """All that joining needs is worked out here, where every core can help."""
     record = public(whole)
     data = msgpack.encode(record)
-    kept = msgpack.encode(whole) if intake.keep_private else data
-    key = keys.of_record(record)
+    body = msgpack.encode(whole) if intake.keep_private else data
+    head = (line, keys.of_record(record), record.handle)
     if not isinstance(record, Document):
-        return key, record.handle, _digest(kept), "", len(data), "", "", None, None, kept
-    title = record.title.as_plain()
+        return (*head, _digest(body), "", len(data), "", "", ""), ("", ""), body
+    title, entry = record.title.as_plain(), Entry.from_document(record)
     filings = json.encode(keys.filings(record, file, intake.settings.base_url))
-    return (
-        key,
-        record.handle,
-        _digest(data + filings),
-        _identity(record, title),
-        len(data),
-        title[:_TITLE_LENGTH].rstrip(),
-        record.date.as_iso() if record.date else "",
-        filings.decode(),
-        msgpack.encode(Entry.from_document(record)),
-        kept,
-    )
+    digests = (_digest(data + filings), _identity(record, title))
+    date = record.date.as_iso() if record.date else ""
+    claim = (*head, *digests, len(data), title[:_TITLE_LENGTH].rstrip(), date, entry.path)
+    return claim, (filings.decode(), json.encode(entry).decode()), body
 
 
 def _identity(document: Document, title: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sitegen.catalogue import keys
 from sitegen.catalogue.database import listed
 from sitegen.catalogue.descriptions import descriptions
-from sitegen.model.handle import UNFILED, author_path
+from sitegen.model.handle import UNFILED, author_path, spelt
 from sitegen.model.records import Archive, Person, Series
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -34,14 +34,20 @@ class Listing(NamedTuple):
 def refile(store: sqlite3.Connection, numbers: list[int]) -> set[str]:
     """Returns the keys that listed these documents, and those that list them now."""
     among = (listed(sorted(numbers)),)
-    filed = f"FROM filings, json_each(filings.filings) AS filing WHERE number {_AMONG}"
-    old = store.execute(f"SELECT filing.key, number {filed}", among).fetchall()
+    filings = f"FROM filed, json_each(filings) AS filing WHERE number {_AMONG}"
+    old = store.execute(f"SELECT filing.key, number {filings}", among).fetchall()
     store.executemany("DELETE FROM members WHERE key = ? AND number = ?", old)
-    store.execute(f"DELETE FROM filings WHERE number {_AMONG}", among)
-    current = f"FROM documents JOIN records ON id = record WHERE number {_AMONG}"
-    store.execute(f"INSERT INTO filings SELECT number, filings {current}", among)
-    store.execute(f"INSERT INTO members SELECT filing.key, number, filing.value {filed}", among)
-    new = store.execute(f"SELECT DISTINCT key FROM members WHERE number {_AMONG}", among)
+    current = f"FROM documents JOIN entries ON id = record WHERE number {_AMONG}"
+    # An entry was made before the register had its say about the path.
+    for table, value in (("filed", "filings"), ("lines", "json_set(entry, '$[0]', path)")):
+        store.execute(f"DELETE FROM {table} WHERE number {_AMONG}", among)
+        store.execute(f"INSERT INTO {table} SELECT number, {value} {current}", among)
+    store.execute(f"INSERT INTO members SELECT filing.key, number, filing.value {filings}", among)
+    new = (
+        store.execute(f"SELECT DISTINCT key FROM members WHERE number {_AMONG}", among)
+        if numbers
+        else []
+    )
     return {key for key, _ in old} | {key for (key,) in new}
 
 
@@ -141,4 +147,4 @@ def _stand_in(key: str, hint: str | None) -> str:
         return name
     if UNFILED.startswith(name):
         return "Other documents"
-    return hint if kind == "series" and hint else name.replace("repec:", "RePEc:", 1)
+    return hint if kind == "series" and hint else spelt(name)

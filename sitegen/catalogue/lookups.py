@@ -11,7 +11,7 @@ from operator import attrgetter
 from typing import NamedTuple
 from urllib.parse import quote
 
-from msgspec import msgpack
+from msgspec import json, msgpack
 
 from sitegen.catalogue import keys, register
 from sitegen.catalogue.content import TEXT_ENDINGS
@@ -24,7 +24,7 @@ from sitegen.model.page import Page
 from sitegen.model.records import Archive, Document, Person, Record, Series
 
 _DOCUMENT = msgpack.Decoder(Document)
-_ENTRY = msgpack.Decoder(Entry)
+_ENTRY, _ENTRIES = json.Decoder(Entry), json.Decoder(list[Entry])
 _ORDER = attrgetter("order", "path")
 
 
@@ -51,7 +51,7 @@ class Catalogue:
 
     def documents(self, numbers: range) -> list[Held]:
         self.reads.update(keys.shelves(numbers))
-        query = "SELECT number, path, data FROM documents JOIN records ON id = record WHERE number >= ? AND number < ? ORDER BY 1"
+        query = "SELECT number, path, data FROM documents JOIN bodies ON id = record WHERE number >= ? AND number < ? ORDER BY 1"
         rows = self._store.execute(query, (numbers.start, numbers.stop))
         return [Held(number, path, _DOCUMENT.decode(data)) for number, path, data in rows]
 
@@ -81,16 +81,15 @@ class Catalogue:
     def members(self, key: str) -> list[Entry]:
         """Newest first."""
         self.reads.add(key)
-        rows = self._store.execute(
-            "SELECT entry FROM members JOIN documents USING (number) WHERE key = ?", (key,)
-        )
-        return sorted([_ENTRY.decode(entry) for (entry,) in rows], key=_ORDER, reverse=True)
+        query = "SELECT group_concat(entry) FROM members JOIN lines USING (number) WHERE key = ?"
+        (entries,) = self._store.execute(query, (key,)).fetchone()
+        return sorted(_ENTRIES.decode(f"[{entries or ''}]"), key=_ORDER, reverse=True)
 
     def latest(self, count: int) -> list[tuple[str, Entry]]:
         """The last accessions, each with the day that it was added unless it is backlist."""
         self.reads.add("latest")
         query = """
-            SELECT iif(arrival = 'new', first_seen, ''), entry FROM documents JOIN register USING (number)
+            SELECT iif(arrival = 'new', first_seen, ''), entry FROM register JOIN lines USING (number)
             WHERE arrival = ? ORDER BY number DESC LIMIT ?
         """
         rows = self._store.execute(query, ("new", count)).fetchall()
@@ -195,18 +194,24 @@ class Catalogue:
             "SELECT number, handle FROM register WHERE status = 'listed' ORDER BY 1"
         ).fetchall()
 
-    def numbers_filed_under(self, list_keys: Iterable[str]) -> list[int]:
-        query = "SELECT number FROM members WHERE key IN (SELECT value FROM json_each(?))"
-        return [number for (number,) in self._store.execute(query, (listed(list_keys),))]
+    def numbers_with_text(self, file_keys: Iterable[str]) -> list[int]:
+        """The documents that name any of these files, among those that can hold a text."""
+        if not (texts := [key for key in file_keys if key.endswith(TEXT_ENDINGS)]):
+            return []
+        query = """
+            SELECT number FROM documents JOIN entries ON entries.id = record, json_each(filings) AS filing
+            WHERE instr(filings, '"file:') AND filing.key IN (SELECT value FROM json_each(?))
+        """
+        return [number for (number,) in self._store.execute(query, (listed(texts),))]
 
-    def numbers_with_text(self) -> list[int]:
-        files = self._store.execute("SELECT key FROM attachments")
-        return self.numbers_filed_under(key for (key,) in files if key.endswith(TEXT_ENDINGS))
+    def file_keys(self) -> list[str]:
+        return [key for (key,) in self._store.execute("SELECT key FROM attachments")]
 
     def text_files(self, numbers: range) -> dict[int, list[str]]:
         """The files in the content folder that hold the full texts of these documents."""
         query = """
-            SELECT number, name FROM filings, json_each(filings.filings) AS filing CROSS JOIN attachments USING (key)
+            SELECT number, name FROM documents JOIN entries ON entries.id = record, json_each(filings) AS filing
+            CROSS JOIN attachments USING (key)
             WHERE number >= ? AND number < ? ORDER BY 1, 2
         """
         found: dict[int, list[str]] = {}

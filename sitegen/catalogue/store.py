@@ -1,4 +1,7 @@
-"""The catalogue's tables. All of them can be made again from `content/`."""
+"""The catalogue's tables. All of them can be made again from `content/`.
+
+The lists have a file of their own, so that workers can read the documents while those are written.
+"""
 
 import sqlite3
 from collections.abc import Iterable
@@ -6,46 +9,64 @@ from pathlib import Path
 
 from msgspec import msgpack
 
-from sitegen.catalogue.database import open_database
+from sitegen.catalogue.database import open_database, open_for_reading, reading_address
 from sitegen.model.problem import Problem
 
-FILE_NAME = "catalogue.db"
+_RECORDS, _LISTS = "catalogue.db", "lists.db"
 
-_SCHEMA = """
+_RECORDS_SCHEMA = """
 -- As read from the content folder.
 CREATE TABLE files (name PRIMARY KEY, stamp, records);
 CREATE TABLE attachments (name PRIMARY KEY, key, stamp);
 CREATE INDEX attachments_by_key ON attachments (key);
 CREATE TABLE records (
-    id INTEGER PRIMARY KEY, file, line, key, handle, digest, identity, fullness, title, date,
-    filings, entry, data
+    id INTEGER PRIMARY KEY, file, line, key, handle, digest, identity, fullness, title, date, path
 );
 CREATE INDEX records_by_file ON records (file, key);
 CREATE INDEX records_by_key ON records (key);
+CREATE TABLE bodies (id INTEGER PRIMARY KEY, data);
+CREATE TABLE entries (id INTEGER PRIMARY KEY, filings, entry);
 CREATE TABLE pages (number INTEGER PRIMARY KEY, data);
 CREATE TABLE problems (owner PRIMARY KEY, data);
 
--- A copy of register.tsv.
+-- The documents of register.tsv.
 CREATE TABLE register (
     number INTEGER PRIMARY KEY, handle, path, source, file, first_seen, arrival, status, identity,
     title, key
 );
 CREATE INDEX register_by_key ON register (key);
-CREATE TABLE register_authors (path PRIMARY KEY, number) WITHOUT ROWID;
 
 -- The two joined.
-CREATE TABLE documents (number INTEGER PRIMARY KEY, record, digest, path, entry);
-CREATE TABLE filings (number INTEGER PRIMARY KEY, filings);
-CREATE TABLE descriptions (key PRIMARY KEY, data);
+CREATE TABLE documents (number INTEGER PRIMARY KEY, record, digest, path);
+CREATE TABLE descriptions (key PRIMARY KEY, data)
+"""
+_LISTS_SCHEMA = """
+CREATE TABLE filed (number INTEGER PRIMARY KEY, filings);
+CREATE TABLE lines (number INTEGER PRIMARY KEY, entry);
 CREATE TABLE members (key, number, label, PRIMARY KEY (key, number)) WITHOUT ROWID;
 CREATE TABLE lists (key PRIMARY KEY, parent, label, documents, children, described) WITHOUT ROWID;
-CREATE INDEX lists_by_parent ON lists (parent, label, documents, children, described)
+CREATE INDEX lists_by_parent ON lists (parent, label, documents, children, described);
+
+-- The authors of register.tsv.
+CREATE TABLE register_authors (path PRIMARY KEY, number) WITHOUT ROWID
 """
-JOINED_TABLES = ("documents", "filings", "descriptions", "members", "lists")
+JOINED_TABLES = ("documents", "descriptions", "filed", "lines", "members", "lists")
 
 
 def open_store(cache: Path) -> sqlite3.Connection:
-    return open_database(cache / FILE_NAME, _SCHEMA)
+    open_database(cache / _LISTS, _LISTS_SCHEMA).close()
+    store = open_database(cache / _RECORDS, _RECORDS_SCHEMA)
+    store.execute("ATTACH ? AS listing", (str(cache / _LISTS),))
+    store.executescript("PRAGMA listing.synchronous = OFF; PRAGMA listing.cache_size = -60000")
+    return store
+
+
+def read_store(cache: Path, *, with_lists: bool) -> sqlite3.Connection:
+    store = open_for_reading(cache / _RECORDS)
+    if with_lists:
+        store.execute("ATTACH ? AS listing", (reading_address(cache / _LISTS),))
+        store.execute("PRAGMA listing.cache_size = -50000")
+    return store
 
 
 def set_problems(store: sqlite3.Connection, owner: str, problems: list[Problem]) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import msgpack
 
-from sitegen.catalogue import faults, keys, register
+from sitegen.catalogue import keys, register
 from sitegen.catalogue.accession import accession
 from sitegen.catalogue.content import Content, ContentFile
 from sitegen.catalogue.database import note, set_note
@@ -16,8 +16,7 @@ from sitegen.catalogue.descriptions import describe
 from sitegen.catalogue.intake import Intake, take_in
 from sitegen.catalogue.lists import refile, register_authors, relist
 from sitegen.catalogue.register import Row
-from sitegen.catalogue.store import JOINED_TABLES, set_problems, stored_problems
-from sitegen.model.problem import Problem
+from sitegen.catalogue.store import JOINED_TABLES, set_problems
 from sitegen.workers import Workers
 
 
@@ -27,13 +26,14 @@ class Changes:
     """The revision of the store before. Whatever reflects another one has to start again."""
     revision: str = ""
     keys: set[str] = field(default_factory=set)
+    described: set[str] = field(default_factory=set)
     numbers: list[int] = field(default_factory=list)
     withdrawn: list[Row] = field(default_factory=list)
     listed_before: int = 0
     register_changed: bool = False
 
 
-def update(
+def update_documents(
     store: sqlite3.Connection,
     content: Content,
     register_file: Path | None,
@@ -44,9 +44,11 @@ def update(
     changes = Changes(since=note(store, "revision"))
     _follow_settings(store, intake)
     touched = take_in(store, content.metadata, intake, workers)
-    if register_file and (digest := register.digest(register_file)) != note(store, "register"):
+    if register_file and (digest := register.digest(register_file)) != note(
+        store, "register", "listing"
+    ):
         touched |= _start_from_register(store, register_file)
-        set_note(store, "register", digest)
+        set_note(store, "register", digest, "listing")
         changes.since = ""
     if touched:
         with workers.progress.stage("Joining", 1):
@@ -57,20 +59,15 @@ def update(
     return changes
 
 
+def update_lists(store: sqlite3.Connection, changes: Changes) -> None:
+    filed = refile(store, changes.numbers)
+    changes.register_changed |= register_authors(store, filed) > 0
+    changes.keys |= filed | relist(store, filed, changes.described)
+
+
 def save_register(store: sqlite3.Connection, file: Path) -> None:
     register.save(store, file)
-    set_note(store, "register", register.digest(file))
-
-
-def problems(store: sqlite3.Connection, content: Content) -> list[Problem]:
-    return sorted(
-        [
-            *content.problems,
-            *stored_problems(store),
-            *_missing_series(store),
-            *_missing_files(store),
-        ]
-    )
+    set_note(store, "register", register.digest(file), "listing")
 
 
 def _follow_settings(store: sqlite3.Connection, intake: Intake) -> None:
@@ -98,9 +95,8 @@ def _join(store: sqlite3.Connection, touched: set[str], changes: Changes) -> Non
     described = describe(store, [key for key in touched if not key.startswith("handle:")])
     accessioned = accession(store, handles, datetime.date.today())
     changes.numbers, changes.withdrawn = accessioned.changed, accessioned.withdrawn
-    filed = refile(store, changes.numbers)
-    changes.register_changed = register_authors(store, filed) + len(accessioned.rewritten) > 0
-    changes.keys = filed | described | relist(store, filed, described)
+    changes.register_changed = bool(accessioned.rewritten)
+    changes.described, changes.keys = described, set(described)
     changes.keys.update(f"about:{key}" for key in described)
     changes.keys.update(keys.shelves(changes.numbers))
     changes.keys.update(f"handle:{row.handle.lower()}" for row in accessioned.rewritten)
@@ -131,39 +127,3 @@ def _read_pages(store: sqlite3.Connection, attachments: list[ContentFile]) -> No
     store.execute("DELETE FROM pages")
     store.executemany("INSERT INTO pages VALUES (?, ?)", enumerate(map(msgpack.encode, pages)))
     set_problems(store, "pages:", found)
-
-
-_FIRST_MEMBER = """
-    SELECT file, line, label FROM members JOIN documents USING (number) JOIN records ON id = record
-    WHERE members.key = ? ORDER BY number LIMIT 1
-"""
-
-
-def _missing_series(store: sqlite3.Connection) -> list[Problem]:
-    undescribed = store.execute("""
-        SELECT key, documents, (SELECT min(key) FROM lists AS year WHERE year.parent = lists.key) FROM lists
-        WHERE key GLOB 'series:*' AND key NOT IN (SELECT key FROM descriptions)
-    """)
-    found = []
-    for key, count, year in undescribed.fetchall():
-        file, line, _ = store.execute(_FIRST_MEMBER, (year,)).fetchone()
-        series = keys.name_of(key).replace("repec:", "RePEc:", 1)
-        found.append(
-            faults.NO_SERIES.at(
-                file,
-                line,
-                f"No record describes the series {series}, which has {count:,} of the documents.",
-            )
-        )
-    return found
-
-
-def _missing_files(store: sqlite3.Connection) -> list[Problem]:
-    query = "SELECT DISTINCT key FROM members WHERE key GLOB 'file:files/*' AND key NOT IN (SELECT key FROM attachments)"
-    places = (
-        store.execute(_FIRST_MEMBER, key).fetchone() for key in store.execute(query).fetchall()
-    )
-    return [
-        faults.NO_LOCAL_FILE.at(file, line, f"The content folder has no {name!r}.")
-        for file, line, name in places
-    ]

@@ -33,6 +33,11 @@ def archive_of(series: str) -> str:
     return ":".join(series.lower().split(":")[:2])
 
 
+def spelt(handle: str) -> str:
+    """A handle that is known only in lower case, as people write it."""
+    return handle.replace("repec:", "RePEc:", 1)
+
+
 def document_path(handle: str, copy: int = 1) -> str:
     """Later documents with a handle that is taken are its second and third copies."""
     series = series_of(handle)

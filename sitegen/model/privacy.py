@@ -64,12 +64,13 @@ def without_contacts(text: str) -> str:
 
 
 def _may_hold_contacts(data: bytes) -> bool:
+    """Looking for one byte is many times quicker than looking for three."""
     return (
         b"@" in data
-        or b"%40" in data
-        or b"at]" in data
-        or b"(at)" in data
-        or b"\xef\xbc\xa0" in data
+        or (b"%" in data and b"%40" in data)
+        or (b"]" in data and b"at]" in data)
+        or (b")" in data and b"at)" in data)
+        or (b"\xef" in data and "＠".encode() in data)
         or _PHONE_HINT.search(data) is not None
     )
 

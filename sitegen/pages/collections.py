@@ -28,7 +28,7 @@ def series_page(renderer: Renderer, name: str) -> Iterator[SiteFile]:
             "series.html",
             handle.series_path(name),
             title=about.label,
-            handle=series.handle if series else name.replace("repec:", "RePEc:", 1),
+            handle=series.handle if series else handle.spelt(name),
             series=series,
             other_descriptions=about.records[1:],
             neighbours=[
@@ -54,7 +54,7 @@ def archive_page(renderer: Renderer, name: str) -> Iterator[SiteFile]:
             "archive.html",
             handle.archive_path(name),
             title=about.label,
-            handle=archive.handle if archive else name.replace("repec:", "RePEc:", 1),
+            handle=archive.handle if archive else handle.spelt(name),
             archive=archive,
             other_descriptions=about.records[1:],
             series=[

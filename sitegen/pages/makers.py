@@ -1,11 +1,11 @@
 """Which function makes the files of which kind of key."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from sitegen.catalogue import keys
 from sitegen.catalogue.lookups import Catalogue
-from sitegen.model.site_file import SiteFile
+from sitegen.model.site_file import Maker
 from sitegen.pages import author, collections, directories, document, front
 from sitegen.pages.site import Renderer, Site
 
@@ -34,8 +34,7 @@ class PageFiles:
     def __init__(self, site: Site, catalogue: Catalogue) -> None:
         self._renderer = Renderer(site, catalogue)
 
-    def makers(self) -> dict[str, Callable[[str], Iterator[SiteFile]]]:
-        """By the kind of key. Each takes the rest of the key."""
+    def makers(self) -> dict[str, Maker]:
         return {
             kind: partial(maker, self._renderer) for kind, maker in (_FOR_EACH_KEY | _ONCE).items()
         }

@@ -20,33 +20,41 @@ class Edition:
         self._earlier: set[str] = set()
         self._parts: set[int] = set()
 
-    def outdated_jobs(self, keys: set[str]) -> list[str]:
+    def outdated_jobs(self, keys: set[str]) -> set[str]:
+        """Those that read any of these keys, or whose files are no longer as we left them."""
         damaged = self.ledger.damaged(self.output, int(note(self.ledger.database, "finished")))
-        return self.ledger.readers(keys) + self.ledger.makers(damaged)
+        self._parts = {
+            part for part in range(manifest.PARTS) if manifest.part_path(part) in damaged
+        }
+        return {*self.ledger.readers(keys), *self.ledger.makers(damaged)}
 
-    def begin(self, jobs: list[str]) -> None:
+    def begin(self) -> None:
         self.output.begin()
-        if self.is_incremental:
-            self._earlier = self.ledger.forget(jobs)
-            return
-        self.ledger.forget_all()
-        self._earlier = {*manifest.published_paths(self.output.root), *self.output.own_files()}
+        if not self.is_incremental:
+            self.ledger.forget_all()
+            self._earlier = {*manifest.published_paths(self.output.root), *self.output.own_files()}
 
-    def record(self, done: Done) -> None:
-        self.ledger.record(done)
-        self.written += len(done.written)
-        self._parts.update([row[0] for row in done.files])
+    def redo(self, jobs: set[str]) -> set[str]:
+        """Whichever of their files these jobs do not make again will be removed."""
+        if self.is_incremental:
+            self._earlier |= self.ledger.forget(jobs)
+        return jobs
+
+    def record(self, batches: Iterable[Done]) -> None:
+        for done in batches:
+            self.ledger.record(done)
+            self.written += len(done.written)
+            self._parts.update([row[0] for row in done.files])
 
     def add(self, job: str, files: Iterable[SiteFile]) -> None:
         """A job that is made from the ledger itself, and so comes after the others."""
-        self._earlier |= self.ledger.forget([job])
+        self.redo({job})
         done = Done.nothing()
         done.add(job, files, set(), self.output)
-        self.record(done)
+        self.record([done])
 
-    def finish(self, basis: str, jobs: list[str]) -> None:
+    def finish(self, basis: str) -> None:
         parts = self._parts | {manifest.part_of(path) for path in self._earlier}
-        parts |= {int(job.partition(":")[2]) for job in jobs if job.startswith("manifest:")}
         for part in sorted(parts - {manifest.OWN_PART}):
             lines = manifest.listing(self.ledger.part(part))
             self.add(

@@ -61,7 +61,7 @@ class Ledger:
         self.database.execute("DELETE FROM jobs")
         self.database.execute("DELETE FROM files")
 
-    def forget(self, jobs: list[str]) -> set[str]:
+    def forget(self, jobs: Iterable[str]) -> set[str]:
         """Returns the paths of these jobs' files."""
         among = "WHERE key IN (SELECT value FROM json_each(?))", (listed(jobs),)
         rows = self.database.execute(f"SELECT paths FROM jobs {among[0]}", among[1])

@@ -1,6 +1,6 @@
 """The files under `search/`: shards, result cards, and what the browser needs to find them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from html import escape
 from typing import NamedTuple
 
@@ -9,10 +9,10 @@ from sitegen.catalogue.lookups import Catalogue, Held
 from sitegen.model import jel
 from sitegen.model.handle import series_of
 from sitegen.model.records import Document
-from sitegen.model.site_file import SiteFile
+from sitegen.model.site_file import Maker, SiteFile
 from sitegen.model.url import LOCAL_FILES, doi_address
 from sitegen.search import layout
-from sitegen.search.layout import CARDS_PER_CHUNK, FIRST_DOCUMENT, part
+from sitegen.search.layout import CARDS_PER_CHUNK, FIRST_DOCUMENT, card_keys, part
 from sitegen.search.shards import Shards
 from sitegen.search.stems import STOP_WORDS
 from sitegen.settings import Settings
@@ -22,33 +22,18 @@ _CARD_NAMES = 12
 _PICK_LIST = 500
 
 
-class SearchFiles(NamedTuple):
+class ShardFiles(NamedTuple):
     catalogue: Catalogue
     shards: Shards
     settings: Settings
 
-    def makers(self) -> dict[str, Callable[[str], Iterator[SiteFile]]]:
-        """By the kind of key. Each takes the rest of the key."""
-        return {
-            "shard": self._shard,
-            "cards": self._cards,
-            "search": self._directories,
-            "search-pages": self._page_cards,
-            "search-series": self._series,
-            "keywords": self._keywords,
-        }
+    def makers(self) -> dict[str, Maker]:
+        return {"shard": self._shard, "search": self._directories}
 
     def every_key(self) -> Iterator[str]:
-        yield from ("search", "search-pages", "search-series", "keywords")
-        yield from (
-            f"shard:{lexicon}:{prefix}"
-            for lexicon, cuts in self.shards.cuts.items()
-            for prefix in cuts
-        )
-        yield from (
-            f"cards:{(FIRST_DOCUMENT + n) // CARDS_PER_CHUNK}"
-            for n in self.catalogue.register_numbers()
-        )
+        yield "search"
+        for lexicon, cuts in self.shards.cuts.items():
+            yield from (f"shard:{lexicon}:{prefix}" for prefix in cuts)
 
     def _shard(self, name: str) -> Iterator[SiteFile]:
         lexicon, _, prefix = name.partition(":")
@@ -77,6 +62,25 @@ class SearchFiles(NamedTuple):
             from sitegen.search.lunr_json import PATH, lunr_index
 
             yield SiteFile(PATH, lunr_index(self.catalogue, self.shards))
+
+
+class CardFiles(NamedTuple):
+    """What the browser shows, as against what it searches."""
+
+    catalogue: Catalogue
+    settings: Settings
+
+    def makers(self) -> dict[str, Maker]:
+        return {
+            "cards": self._cards,
+            "search-pages": self._page_cards,
+            "search-series": self._series,
+            "keywords": self._keywords,
+        }
+
+    def every_key(self) -> Iterator[str]:
+        yield from ("search-pages", "search-series", "keywords")
+        yield from card_keys(self.catalogue.register_numbers())
 
     def _cards(self, chunk: str) -> Iterator[SiteFile]:
         """A chunk stays when its documents are withdrawn, for a reader who holds an older shard."""

@@ -8,37 +8,44 @@ from pathlib import Path
 
 from msgspec import msgpack
 
-from sitegen.catalogue import store
-from sitegen.catalogue.database import note, open_database, open_for_reading, set_note
+from sitegen.catalogue.database import note, open_database, set_note
 from sitegen.catalogue.lookups import Catalogue
+from sitegen.catalogue.store import read_store
 from sitegen.catalogue.update import Changes
 from sitegen.search.blocks import Analysis, analyse
-from sitegen.search.layout import CARDS_PER_CHUNK, FIRST_DOCUMENT, SHARD_BYTES, Block
+from sitegen.search.layout import FIRST_DOCUMENT, SHARD_BYTES, Block, card_keys
 from sitegen.search.postings import head
 from sitegen.search.shards import FILE_NAME, SCHEMA, Lists, Shards
 from sitegen.workers import Workers
 
 
-def update_index(
-    cache: Path, content: Path, catalogue: Catalogue, changes: Changes, workers: Workers
-) -> set[str]:
-    """Returns the keys of the parts of the index that have changed."""
-    file = cache / FILE_NAME
-    with closing(open_database(file, SCHEMA)) as index:
-        is_current = bool(changes.since) and note(index, "revision") == changes.since
-    if not is_current:
-        file.unlink()
-    blocks = _blocks(catalogue, changes if is_current else None)
-    analyses = workers.map("Indexing", partial(_analysed, cache, content), blocks)
-    with closing(open_database(file, SCHEMA)) as index, index:
-        changed = _changed_runs(index, zip(blocks, analyses, strict=True))
-        shards, dirty = Shards(index), set()
-        for lexicon in SHARD_BYTES:
-            if (runs := changed.pop(lexicon)) or not is_current:
-                dirty |= {f"shard:{lexicon}:{prefix}" for prefix in shards.update(lexicon, runs)}
-        set_note(index, "revision", changes.revision)
-    dirty |= {f"cards:{(FIRST_DOCUMENT + n) // CARDS_PER_CHUNK}" for n in changes.numbers}
-    return dirty | {"search"} if blocks else dirty
+class Indexing:
+    """Making one sets the workers to analysing the blocks that have changed."""
+
+    def __init__(
+        self, cache: Path, content: Path, catalogue: Catalogue, changes: Changes, workers: Workers
+    ) -> None:
+        self._file, self._revision = cache / FILE_NAME, changes.revision
+        with closing(open_database(self._file, SCHEMA)) as index:
+            self._is_current = bool(changes.since) and note(index, "revision") == changes.since
+        if not self._is_current:
+            self._file.unlink()
+            open_database(self._file, SCHEMA).close()
+        self._blocks = _blocks(catalogue, changes if self._is_current else None)
+        self._analyses = workers.map("Indexing", partial(_analysed, cache, content), self._blocks)
+        changes.keys |= card_keys(changes.numbers)
+
+    def finish(self) -> set[str]:
+        """Returns the keys of the parts of the index that have changed."""
+        dirty = {"search"} if self._blocks else set()
+        with closing(open_database(self._file, SCHEMA)) as index, index:
+            changed = _changed_runs(index, zip(self._blocks, self._analyses, strict=True))
+            shards = Shards(index)
+            for lexicon in SHARD_BYTES:
+                if (runs := changed.pop(lexicon)) or not self._is_current:
+                    dirty |= {f"shard:{lexicon}:{p}" for p in shards.update(lexicon, runs)}
+            set_note(index, "revision", self._revision)
+        return dirty
 
 
 def _changed_runs(
@@ -55,12 +62,12 @@ def _changed_runs(
 
 def _blocks(catalogue: Catalogue, changes: Changes | None) -> list[Block]:
     if changes is None:
-        numbers, with_text = catalogue.numbers(), catalogue.numbers_with_text()
+        numbers, with_text = catalogue.numbers(), catalogue.numbers_with_text(catalogue.file_keys())
     else:
         numbers = changes.numbers
         with_text = [
             *numbers,
-            *catalogue.numbers_filed_under(key for key in changes.keys if key.startswith("file:")),
+            *catalogue.numbers_with_text(key for key in changes.keys if key.startswith("file:")),
         ]
     blocks = {Block.around(FIRST_DOCUMENT + number, full_text=False) for number in numbers}
     blocks |= {Block.around(FIRST_DOCUMENT + number, full_text=True) for number in with_text}
@@ -70,7 +77,7 @@ def _blocks(catalogue: Catalogue, changes: Changes | None) -> list[Block]:
 
 
 def _analysed(cache: Path, content: Path, block: Block) -> bytes:
-    with closing(open_for_reading(cache / store.FILE_NAME)) as database:
+    with closing(read_store(cache, with_lists=False)) as database:
         return msgpack.encode(analyse(Catalogue(database), content, block))
 
 

@@ -1,6 +1,7 @@
 """What the builder and the browser agree on. `scripts/search/layout.ts` is the other half."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from msgspec import json
@@ -55,6 +56,11 @@ class Block(NamedTuple):
 def shard_name(lexicon: str, prefix: str) -> str:
     """Lower-case ASCII, and never the name of a Windows device."""
     return f"{lexicon}/t-{re.sub('[^a-z0-9]', lambda m: f'_{ord(m[0]):x}_', prefix)}"
+
+
+def card_keys(numbers: Iterable[int]) -> set[str]:
+    chunks = {(FIRST_DOCUMENT + number) // CARDS_PER_CHUNK for number in numbers}
+    return {f"cards:{chunk}" for chunk in chunks}
 
 
 def chunk_name(chunk: int) -> str:
