@@ -85,7 +85,8 @@ def _build(plan: Plan, settings: Settings, theme: Theme, progress: Progress) -> 
         if changes.register_changed and plan.keep_register:
             save_register(store, register_file)
         store.commit()
-        _publish(edition, Workshop(site, plan.cache, plan.output), changes, indexing, workers)
+        workshop = Workshop(site, plan.cache, plan.output, not edition.output.visible_names())
+        _publish(edition, workshop, changes, indexing, workers)
         found = list(_problems(store, content, plan))
         return Outcome(
             settings,

@@ -35,6 +35,7 @@ class Workshop(NamedTuple):
     site: Site
     cache: Path
     output: Path
+    output_is_empty: bool
 
 
 class _Sources(NamedTuple):
@@ -69,7 +70,7 @@ def batches(jobs: Iterable[str], limit: int = _BATCH_WEIGHT) -> list[list[str]]:
 
 
 def run_batch(workshop: Workshop, jobs: list[str]) -> Done:
-    done, output = Done.nothing(), Output(workshop.output)
+    done, output = Done.nothing(), Output(workshop.output, is_empty=workshop.output_is_empty)
     with _open_sources(workshop) as (catalogue, pages, cards, index):
         makers: dict[str, Maker] = pages.makers() | cards.makers() | index.makers()
         # Rendering and writing by turns, a few hundred pages each, is quicker than page by page.

@@ -1,5 +1,6 @@
 """Batches of work, spread over processes once there are enough to be worth starting any."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -66,6 +67,7 @@ def _results(running: deque[Future[Result]], waiting: Iterator[Future[Result]]) 
 def collect_less_often() -> None:
     """A build makes millions of small objects and hardly any cycles."""
     gc.set_threshold(200_000, 20, 100)
+    atexit.register(gc.freeze)  # Nor is a last collection of use to a process that is ending.
 
 
 def _start_worker() -> None:

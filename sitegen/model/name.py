@@ -38,14 +38,14 @@ class Name(Struct, frozen=True, array_like=True, gc=False):
     def __str__(self) -> str:
         if not self.given:
             return f"{self.family} {self.suffix}" if self.suffix else self.family
-        if has_cjk(self.family):
+        if not self.family.isascii() and has_cjk(self.family):
             return self.family + self.given
         if self.suffix:
             return f"{self.given} {self.family} {self.suffix}"
         return f"{self.given} {self.family}"
 
     def inverted(self) -> str:
-        if not self.given or has_cjk(self.family):
+        if not self.given or (not self.family.isascii() and has_cjk(self.family)):
             return str(self)
         if self.suffix:
             return f"{self.family}, {self.given}, {self.suffix}"
@@ -82,6 +82,8 @@ def split_people(text: str) -> list[str]:
 
 def parse_name(full: str, given: str = "", family: str = "") -> Name:
     """Parts that the source supplies win over what the full name suggests."""
+    if given and full == f"{given} {family}" and full.isascii() and not family.isupper():
+        return Name(family, given)
     if family:
         return _from_parts(full, given, family)
     full = in_one_alphabet(_HONOURS.sub("", full) or full).strip(" ,;") or full

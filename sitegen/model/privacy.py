@@ -29,27 +29,33 @@ _SPACED_EMAIL = re.compile(
 _PHONE = re.compile(
     r"(?i)\b(?:tel|telephone|phone|fax|mobile)(?:/fax)?(?:\.? ?: ?|\. ?| (?=[+(]))[+(]{0,2}\d[\d ()./-]{5,24}\d"
 )
-# Quick looks that rule out the patterns above, and the fields that `_public` empties.
+# A quick look that rules out `_PHONE`.
 _PHONE_HINT = re.compile(
     rb"[.:+(](?:(?<=%s.)[ :]{0,3}[+(]{0,2}|(?<=%s [+(])[+(]?)\d"
     % ((rb"(?:el|ne|ax|le|EL|NE|AX|LE)",) * 2)
-)
-_PRIVATE_FIELD = re.compile(
-    rb"[\xa3-\xad](?:email|phone|fax|postal|person|contact_email|local_fields)"
 )
 
 R = TypeVar("R", bound=Record)
 
 
 def public(record: R) -> R:
-    # Most documents have nothing to remove, and one look at their bytes shows it.
-    packed = msgpack.encode(record)
-    if isinstance(record, Document) and not (
-        _PRIVATE_FIELD.search(packed) or _may_hold_contacts(packed)
-    ):
+    # Most documents have nothing to remove, and that is quick to see.
+    is_bare = isinstance(record, Document) and not _has_private_fields(record)
+    if is_bare and not _may_hold_contacts(msgpack.encode(record)):
         return record
     cleaned: R = _public(record)
     return cleaned
+
+
+def _has_private_fields(document: Document) -> bool:
+    people = document.authors + document.editors
+    units = [*document.providers, *(unit for person in people for unit in person.workplaces)]
+    return bool(
+        document.contact_email
+        or document.local_fields
+        or [p for p in people if p.email or p.phone or p.fax or p.postal or ":" in p.person]
+        or [u for u in units if u.email or u.phone or u.fax or u.postal]
+    )
 
 
 def without_contacts(text: str) -> str:

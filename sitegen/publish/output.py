@@ -33,29 +33,31 @@ _CREATE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
 
 
 class Output:
-    def __init__(self, root: Path) -> None:
-        self.root = root
+    def __init__(self, root: Path, *, is_empty: bool = False) -> None:
+        """Where the folder is known to hold no site yet, no file needs comparing first."""
+        self.root, self._is_empty = root, is_empty
         self._prefix = f"{root}{os.sep}"
         self._draft = f"{_DRAFT}{os.getpid()}"
 
-    def refuse_if_foreign(self) -> None:
+    def visible_names(self) -> list[str]:
+        return sorted(name for name in os.listdir(self.root) if not name.startswith("."))
+
+    def claim(self) -> None:
+        """Marks an empty folder as ours, and refuses an unmarked one that is not empty."""
         if self.root.exists() and not self.root.is_dir():
             raise UsageError(
                 f"The output {self.root} is a file. Give --output a new or empty folder."
             )
-        if self.root.is_dir() and not (self.root / OUTPUT_MARKER).exists():
-            others = sorted(name for name in os.listdir(self.root) if not name.startswith("."))
-            if others:
-                raise UsageError(
-                    f"The output folder {self.root} holds files that sitegen did not write, such as {others[0]!r}."
-                    " Nothing was changed. Give --output a new or empty folder."
-                )
-
-    def claim(self) -> None:
-        self.refuse_if_foreign()
         self.root.mkdir(parents=True, exist_ok=True)
-        if not (self.root / OUTPUT_MARKER).exists():
-            (self.root / OUTPUT_MARKER).write_text(_MARKER_TEXT)
+        others = self.visible_names()
+        if (self.root / OUTPUT_MARKER).exists():
+            return
+        if others:
+            raise UsageError(
+                f"The output folder {self.root} holds files that sitegen did not write, such as"
+                f" {others[0]!r}. Nothing was changed. Give --output a new or empty folder."
+            )
+        (self.root / OUTPUT_MARKER).write_text(_MARKER_TEXT)
 
     def is_unfinished(self) -> bool:
         return (self.root / _UNFINISHED).exists()
@@ -79,7 +81,7 @@ class Output:
             if changed:
                 self._replace(target, content)
             return file_digest(target), os.path.getsize(target), changed
-        if changed := not _holds(target, content):
+        if changed := self._is_empty or not _holds(target, content):
             self._replace(target, content)
         return hashlib.sha256(content).hexdigest(), len(content), changed
 

@@ -23,7 +23,8 @@ _JOINED = frozenset(
     " availability contact_email".split()
 )
 _PLACEHOLDERS = frozenset(["none", "null", "n/a", "nan", "-", "--", "–", "—", "."])
-_NEVER_PLACEHOLDERS = frozenset(["name", "given", "family", "middle", "title"])
+_NAME_PARTS = frozenset(["name", "given", "family", "middle"])
+_NEVER_PLACEHOLDERS = _NAME_PARTS | {"title"}
 
 
 class Gathering:
@@ -41,10 +42,17 @@ class Gathering:
                     field.line,
                     f"{field.name.title()} has {len(field.value):,} characters.",
                 )
-            elif slot := slots.get(field.name):
-                self._take(slot, field)
-            else:
+            elif not (slot := slots.get(field.name)):
                 self._keep_local(field)
+            elif (
+                slot.attribute in _NAME_PARTS
+                and slot.cluster
+                and slot.official
+                and (name := _plain_name(field.value))
+            ):
+                self._add_to_cluster(slot, name, field)
+            else:
+                self._take(slot, field)
 
     def _take(self, slot: Slot, field: Field) -> None:
         value = self._value(slot, field)
@@ -125,6 +133,12 @@ class Gathering:
         if value := plain_text(field.value):
             name = field.name if field.name.startswith("x-") else f"x-{field.name}"
             self.values.setdefault("local_fields", []).append((name.title(), value))
+
+
+def _plain_name(value: str) -> str:
+    """Three fields in four are names, and most of those need no mending."""
+    is_plain = value.isascii() and value.replace(" ", "").isalpha() and "  " not in value
+    return value.strip() if is_plain else ""
 
 
 def _is_placeholder(text: str, attribute: str) -> bool:
