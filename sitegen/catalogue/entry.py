@@ -52,7 +52,7 @@ def byline(document: Document) -> str:
 
 def _place(document: Document) -> str:
     if document.type != "article":
-        return document.number
+        return document.number and f"No. {document.number}"
     issue = document.volume + (f"({document.issue})" if document.issue else "")
     return ", ".join(filter(None, [issue, document.pages.replace("-", "–")]))
 

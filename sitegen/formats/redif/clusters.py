@@ -1,5 +1,6 @@
 """A template's fields, gathered by the attribute and the cluster that they belong to."""
 
+import re
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from sitegen.model.text import RichText, plain_text
 
 Values = dict[str, Any]
 
+_QUERIED_LETTER = re.compile(r"\?(?<=[a-z ]\?)[a-z]{2,20}\b(?![=/])")
 _RICH = frozenset(["title", "abstract", "description"])
 _LISTS = frozenset(["keywords", "jel", "revised", "related", "classifications"])
 _JOINED = frozenset(
@@ -68,7 +70,8 @@ class Gathering:
 
     def _value(self, slot: Slot, field: Field) -> Any:
         attribute = slot.attribute
-        if "\ufffd" in field.value:
+        is_prose = attribute in _RICH and "?" in field.value
+        if "\ufffd" in field.value or (is_prose and _QUERIED_LETTER.search(field.value)):
             self._log.add(
                 faults.LOST_CHARACTER, field.line, f"{slot.spelling} has lost a character."
             )

@@ -25,7 +25,7 @@ CHARSET = Fault(
     "Save the file as UTF-8, add a field like `Charset: Windows-1251`, or name its character set under [charsets] in site.toml.",
 )
 LOST_CHARACTER = Fault(
-    "lost-character", "warning", "It is shown as �.", "Type the character again."
+    "lost-character", "warning", "It is shown as it stands, as � or ?.", "Type the character again."
 )
 STRAY_TEXT = Fault(
     "stray-text", "warning", "The text is ignored.", "Delete it, or start its lines with #."

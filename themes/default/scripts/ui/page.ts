@@ -67,6 +67,8 @@ export class SearchPage {
     });
     form.addEventListener("reset", () => this.go({ q: "", form: "", case: "", sort: "" }));
     this.onSubmit(form, fromForm);
+    // The form is tall, and its results would be out of sight.
+    form.addEventListener("submit", () => this.focusResults());
     this.details.addEventListener("toggle", async () => {
       try {
         if (this.details.open) await this.advanced.fill(await this.searcher.index());
@@ -103,8 +105,14 @@ export class SearchPage {
     event.preventDefault();
     this.visit(new State(new URLSearchParams(link.search)), false);
     // The link is about to be replaced, and a keyboard must not lose its place.
+    this.focusResults();
+  }
+
+  private focusResults(): void {
     this.status.tabIndex = -1;
-    this.status.focus();
+    this.status.focus({ preventScroll: true });
+    const { top } = this.status.getBoundingClientRect();
+    if (top < 0 || top > innerHeight / 2) this.status.scrollIntoView();
   }
 
   private visit(state: State, replace: boolean): void {

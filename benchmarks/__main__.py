@@ -1,0 +1,174 @@
+"""Runs the benchmarks, and prints each figure as it comes."""
+
+import platform
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+import click
+import psutil
+
+from benchmarks import catalogues, search
+from benchmarks.host import hosted
+from benchmarks.measure import Run, settle, sitegen_build, snapshot, touched, typical
+from benchmarks.peers import Peers
+from sitegen.workers import core_count
+
+_SAMPLE = Path(__file__).parent.parent / "content"
+_EDITS = 20
+
+Line = tuple[str, str]
+
+
+class Bench:
+    def __init__(self, source: Path, baseline: Path | None, work: Path, runs: int) -> None:
+        self._source, self._baseline, self._work, self._runs = source, baseline, work, runs
+        self._content = self._site = self._peer_site = work
+        self._clean = self._hugo = Run(0, 0)
+        self._pagefind_kilobytes = 0.0
+
+    def clean_builds(self) -> Iterator[Line]:
+        """The tools take turns, each into a new folder."""
+        ours, theirs = [], []
+        source = catalogues.copy_of(self._source, self._work / "source")
+        peers = self._baseline and Peers(self._baseline, source, self._work)
+        for number in range(self._runs):
+            self._content = catalogues.copy_of(source, self._work / f"content-{number}")
+            self._site, self._peer_site = (
+                self._work / f"site-{number}",
+                self._work / f"peer-{number}",
+            )
+            settle()
+            ours.append(sitegen_build(self._content, self._site))
+            settle()
+            theirs += [peers.build(self._peer_site)] if peers else []
+        self._clean = typical(ours)
+        yield (
+            "Clean build",
+            f"{_shown(self._clean)} (runs: {', '.join(f'{r.seconds:.1f}' for r in ours)})",
+        )
+        if theirs:
+            self._hugo, pagefind = map(typical, zip(*theirs, strict=True))
+            yield "Hugo", _shown(self._hugo)
+            yield "Pagefind", _shown(pagefind)
+            both = self._clean.seconds / (self._hugo.seconds + pagefind.seconds)
+            yield (
+                "Clean build, ratio",
+                f"{both:.2f} of Hugo plus Pagefind{self._of_hugo(self._clean.seconds)}",
+            )
+
+    def searches(self) -> Iterator[Line]:
+        papers = search.papers_of(self._content)
+        with (
+            search.chromium() as browser,
+            hosted(self._site) as host,
+            hosted(self._peer_site) as peer,
+        ):
+            ours = search.cold_query(browser, host, search.Sitegen())
+            yield "Cold query", f"{ours.kilobytes:.0f} KB, {ours.milliseconds:.0f} ms"
+            yield (
+                "Known item, MRR@10",
+                f"{search.known_item_mrr(browser, host, search.Sitegen(), papers):.3f}",
+            )
+            yield "Pasted title first", f"{search.pasted_titles_first(browser, host, papers):.1%}"
+            freezes = search.longest_freeze(browser, host, papers)
+            yield (
+                "Longest freeze",
+                ", ".join(
+                    f"{name}: {f'{ms:.0f}' if ms else 'under 50'} ms"
+                    for name, ms in freezes.items()
+                ),
+            )
+            if self._baseline:
+                theirs = search.cold_query(browser, peer, search.Pagefind())
+                self._pagefind_kilobytes = theirs.kilobytes
+                yield (
+                    "Pagefind, cold query",
+                    f"{theirs.kilobytes:.0f} KB, {theirs.milliseconds:.0f} ms",
+                )
+                yield (
+                    "Pagefind, MRR@10",
+                    f"{search.known_item_mrr(browser, peer, search.Pagefind(), papers):.3f}",
+                )
+                size, time = (a / b for a, b in zip(ours, theirs, strict=True))
+                yield "Cold query, ratio", f"{size:.2f} of the bytes, {time:.2f} of the time"
+
+    def rebuilds(self) -> Iterator[Line]:
+        before = snapshot(self._site)
+        seconds = typical([sitegen_build(self._content, self._site) for _ in range(5)]).seconds
+        written = touched(before, before := snapshot(self._site))
+        yield "Nothing changed", f"{seconds:.2f} s{self._of_hugo(seconds)}, {written} files touched"
+        editor, runs, counts = catalogues.Editor(self._content, seed=1), [], []
+        for number in range(_EDITS):
+            editor.edit(number)
+            runs.append(sitegen_build(self._content, self._site))
+            counts.append(touched(before, before := snapshot(self._site)))
+        seconds = typical(runs).seconds
+        yield (
+            "One record changed",
+            f"{seconds:.2f} s{self._of_hugo(seconds)}, {median(counts):.0f} files touched (at most {max(counts)})",
+        )
+
+    def sample(self) -> Iterator[Line]:
+        copies = [catalogues.copy_of(_SAMPLE, self._work / f"sample-{n}") for n in range(5)]
+        yield (
+            "The sample",
+            f"{typical([sitegen_build(c, c.with_suffix('.site')) for c in copies]).seconds:.2f} s",
+        )
+
+    def tenfold(self) -> Iterator[Line]:
+        content, site = (
+            catalogues.tenfold(self._content, self._work / "ten"),
+            self._work / "ten-site",
+        )
+        settle()
+        run = sitegen_build(content, site)
+        yield "Ten times", f"{_shown(run)}, {run.seconds / self._clean.seconds:.1f} times the time"
+        with search.chromium() as browser, hosted(site) as host:
+            cold = search.cold_query(browser, host, search.Sitegen())
+        ratio = self._pagefind_kilobytes and cold.kilobytes / self._pagefind_kilobytes
+        beside = f", {ratio:.2f} of Pagefind's bytes for one time" if ratio else ""
+        yield (
+            "Ten times, cold query",
+            f"{cold.kilobytes:.0f} KB, {cold.milliseconds:.0f} ms{beside}",
+        )
+
+    def _of_hugo(self, seconds: float) -> str:
+        return f", {seconds / self._hugo.seconds:.3f} of Hugo" if self._hugo.seconds else ""
+
+
+def _shown(run: Run) -> str:
+    return f"{run.seconds:.1f} s, {run.gibibytes:.2f} GiB"
+
+
+@click.command()
+@click.argument("content", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--baseline",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The folder with the Hugo site, to run the peers too.",
+)
+@click.option("--runs", default=3, show_default=True, help="Clean builds of each tool.")
+@click.option("--tenfold", is_flag=True, help="Also build ten times the catalogue, once.")
+def main(content: Path, baseline: Path | None, runs: int, tenfold: bool) -> None:
+    """Measure sitegen on CONTENT, a content folder or an archive of one. It is copied first."""
+    memory = psutil.virtual_memory().total / 2**30
+    click.echo(
+        f"{platform.machine()}, {core_count()} cores, {memory:.0f} GiB, Python {platform.python_version()}"
+    )
+    with tempfile.TemporaryDirectory(prefix="sitegen-bench-") as work:
+        bench = Bench(content, baseline, Path(work), runs)
+        for stage in (
+            bench.clean_builds,
+            bench.searches,
+            bench.rebuilds,
+            bench.sample,
+            *([bench.tenfold] * tenfold),
+        ):
+            for label, figure in stage():
+                click.echo(f"{label:24}{figure}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,175 @@
+"""Search in real Chromium: what a cold query costs, and how well known items are found."""
+
+import json
+import random
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import mean, median
+from typing import NamedTuple
+from urllib.parse import quote
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from benchmarks.host import BLANK_PAGE, Host
+from sitegen.model.words import fold
+
+QUERIES = (
+    *("quechua", "sarcasm", "language", "model", "machine translation", "coreference resolution"),
+    *("named entity recognition", "low resource speech", "Gurevych"),
+    "Iterative Paraphrastic Augmentation with Discriminative Span Alignment",
+)
+_LONG_TASKS = """() => {
+    window.longest = 0;
+    new PerformanceObserver((list) => {
+        for (const task of list.getEntries()) window.longest = Math.max(window.longest, task.duration);
+    }).observe({ type: "longtask" });
+}"""
+_WHEN_SHOWN = """window.shown = new Promise((resolve) => new MutationObserver(() => {
+    if (document.querySelector("#status")?.textContent) resolve(performance.now());
+}).observe(document, { childList: true, subtree: true }))"""
+
+
+class Paper(NamedTuple):
+    title: str
+    surname: str
+
+
+class Cold(NamedTuple):
+    kilobytes: float
+    milliseconds: float
+
+
+class Sitegen:
+    """Measured through its real search page, with the stylesheet and the counts for narrowing."""
+
+    page = "search.html"
+    titles = "async (q) => (await sitegen.search(q, {limit: 10})).results.map((r) => r.title)"
+
+    def first_results(self, page: Page, url: str, query: str) -> float:
+        page.add_init_script(_WHEN_SHOWN)
+        page.goto(f"{url}search.html?q={quote(query)}", wait_until="commit")
+        return float(page.evaluate("window.shown"))
+
+
+class Pagefind:
+    """Measured through its bare engine on an empty page, which is in its favour."""
+
+    page = BLANK_PAGE
+    titles = """async (q) => {
+        const found = await (await import("/pagefind/pagefind.js")).search(q);
+        return (await Promise.all(found.results.slice(0, 10).map((r) => r.data()))).map((r) => r.meta.title);
+    }"""
+
+    def first_results(self, page: Page, url: str, query: str) -> float:
+        script = (
+            f"window.shown = ({self.titles})({json.dumps(query)}).then(() => performance.now())"
+        )
+        page.add_init_script(script)
+        page.goto(url + BLANK_PAGE, wait_until="commit")
+        return float(page.evaluate("window.shown"))
+
+
+Engine = Sitegen | Pagefind
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        installed = shutil.which("chromium") or shutil.which("chromium-browser")
+        yield playwright.chromium.launch(executable_path=installed)
+
+
+def papers_of(content: Path) -> list[Paper]:
+    command = [sys.executable, "-m", "sitegen", "export", str(content)]
+    records = map(
+        json.loads, subprocess.run(command, check=True, capture_output=True).stdout.splitlines()
+    )
+    return [Paper(r["title"], r["authors"][0]["family"] if r["authors"] else "") for r in records]
+
+
+def cold_query(browser: Browser, host: Host, engine: Engine) -> Cold:
+    """The median of the ten queries, each in a fresh context. The first round warms the host."""
+    rounds = [[_cold(browser, host, engine, query) for query in QUERIES] for _ in range(4)][1:]
+    by_query = [Cold(*map(median, zip(*runs, strict=True))) for runs in zip(*rounds, strict=True)]
+    return Cold(*map(median, zip(*by_query, strict=True)))
+
+
+def _cold(browser: Browser, host: Host, engine: Engine, query: str) -> Cold:
+    with browser.new_context() as context:
+        page = context.new_page()
+        host.sent.clear()
+        milliseconds = engine.first_results(page, host.url, query)
+        page.wait_for_load_state("networkidle")
+        return Cold(sum(host.sent) / 1000, milliseconds)
+
+
+def known_item_mrr(browser: Browser, host: Host, engine: Engine, papers: list[Paper]) -> float:
+    """A query is a paper's three longest title words and its first author's surname."""
+    chosen = _sample([paper for paper in papers if paper.surname], 200)
+    queries = [
+        " ".join([*sorted(re.findall(r"\w+", p.title), key=len, reverse=True)[:3], p.surname])
+        for p in chosen
+    ]
+    return mean(1 / rank if rank else 0 for rank in _ranks(browser, host, engine, queries, chosen))
+
+
+def pasted_titles_first(browser: Browser, host: Host, papers: list[Paper]) -> float:
+    chosen = _sample(papers, 1000)
+    return mean(
+        rank == 1 for rank in _ranks(browser, host, Sitegen(), [p.title for p in chosen], chosen)
+    )
+
+
+def longest_freeze(browser: Browser, host: Host, papers: list[Paper]) -> dict[str, float]:
+    """For each heavy query, the longest time in milliseconds that the page could not respond."""
+    words = list(
+        dict.fromkeys(word for paper in _sample(papers, 200) for word in fold(paper.title).split())
+    )
+    heavy = {
+        "a*": "a*",
+        "200 terms": " OR ".join(words[:200]),
+        "20 levels": "".join(
+            f"({word} {'OR' if n % 2 else 'NOT'} " for n, word in enumerate(words[:20])
+        )
+        + "model"
+        + ")" * 20,
+        '"of the"': '"of the"',
+    }
+    found = {}
+    for name, query in heavy.items():
+        with browser.new_context() as context:
+            page = context.new_page()
+            page.goto(host.url + "search.html")
+            page.evaluate(_LONG_TASKS)
+            page.fill("#q", query)
+            page.wait_for_selector("#found:not([aria-busy]) #status:not(:empty)")
+            found[name] = float(
+                page.evaluate("new Promise((r) => setTimeout(() => r(window.longest), 100))")
+            )
+    return found
+
+
+def _sample(papers: list[Paper], count: int) -> list[Paper]:
+    return random.Random(1).sample(papers, min(count, len(papers)))
+
+
+def _ranks(
+    browser: Browser, host: Host, engine: Engine, queries: list[str], wanted: list[Paper]
+) -> list[int]:
+    """Where the first result with each paper's title stands; 0 if it is not among the ten."""
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(host.url + engine.page)
+        found = [
+            [fold(title) for title in page.evaluate(engine.titles, query)] for query in queries
+        ]
+    titles = [fold(paper.title) for paper in wanted]
+    return [
+        ten.index(title) + 1 if title in ten else 0
+        for ten, title in zip(found, titles, strict=True)
+    ]
