@@ -13,8 +13,7 @@ _PRIVATE = frozenset(
     " last_login registered local_fields".split()
 )
 _ORDERING = frozenset(["order_email", "order_postal"])
-_ADDRESSES = frozenset(["url", "homepage", "order_url", "order_homepage"])
-_IDENTIFIERS = frozenset(["handle", "related", "doi"])
+_ADDRESSES = frozenset(["url", "homepage", "order_url", "order_homepage", "doi"])
 
 # The last label must look like a domain, or `Recall@1` and `Team@SemEval-2015` would go too.
 _EMAIL = re.compile(
@@ -24,7 +23,7 @@ _EMAIL = re.compile(
 )
 # A space that crept in beside the `@` leaves an address readable.
 _SPACED_EMAIL = re.compile(
-    r"(?<![\w.+%-])[\w.+%-]{1,64}(?: @ ?|@ )(?:[a-z0-9-]{2,63}\.){1,6}[a-z]{2,4}\b"
+    r"(?<![\w.+%-])[\w.+%-]{1,64}(?: @ ?|@ )(?:[a-z0-9-]{1,63}\.){1,6}[a-z]{2,4}\b"
 )
 _PHONE = re.compile(
     r"(?i)\b(?:tel|telephone|phone|fax|mobile)(?:/fax)?(?:\.? ?: ?|\. ?| (?=[+(]))[+(]{0,2}\d[\d ()./-]{5,24}\d"
@@ -100,12 +99,14 @@ def _public_field(owner: Struct, name: str) -> object:
         return _without_birthday(value)
     if name in _ADDRESSES:
         return "" if _EMAIL.search(value) else value
-    return value if not value or name in _ORDERING or name in _IDENTIFIERS else _public(value)
+    return value if not value or name in _ORDERING or name == "handle" else _public(value)
 
 
 def _is_emptied(item: object) -> bool:
     if isinstance(item, Authorship):
         return not item.name.family
+    if isinstance(item, tuple):
+        return len(item) < 2
     return not item.url if isinstance(item, File) else item == ""
 
 

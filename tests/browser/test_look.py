@@ -1,0 +1,46 @@
+import pytest
+
+from tests.support.links import kinds_of_page
+from tests.support.project import paper
+
+
+@pytest.mark.parametrize(
+    ("theme", "scheme", "width"),
+    [("default", "light", 1200), ("default", "dark", 340), ("classic", "light", 340)],
+)
+def test_every_kind_of_page_is_accessible_and_fits_the_screen(
+    reader, sample_project, theme, scheme, width
+):
+    project = sample_project.write("site.toml", f'theme = "{theme}"').write("gone.rdf", paper(1))
+    project.build()
+    (project.content / "gone.rdf").unlink()
+    project.build()
+    reader.page.emulate_media(color_scheme=scheme)
+    reader.page.set_viewport_size({"width": width, "height": 800})
+    for path in [*kinds_of_page(project.output), "search.html?q=island*&form=title%3Disland*"]:
+        reader.page.goto(f"{project.output.as_uri()}/{path}")
+        assert reader.wait().accessibility_faults() == [], path
+        assert reader.page.evaluate("document.documentElement.scrollWidth") <= width, path
+    assert reader.console == []
+
+
+def test_a_citation_can_be_copied(reader, sample):
+    reader.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    reader.page.goto((sample.output / "papers/xsk/discus/95-01.html").as_uri())
+    reader.page.click("text=Copy >> visible=true >> nth=-1")
+    reader.page.wait_for_selector("text=Copied")
+    assert reader.page.evaluate("navigator.clipboard.readText()") == reader.page.inner_text(
+        ".citation pre"
+    )
+
+
+def test_without_javascript_a_keyboard_reaches_the_text_and_the_citations(browser, sample):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto((sample.output / "papers/xsk/discus/95-01.html").as_uri())
+        page.keyboard.press("Tab")
+        assert page.inner_text(":focus") == "Skip to content"
+        page.locator("summary", has_text="BibTeX").press("Enter")
+        with page.expect_download() as download:
+            page.locator("text=Download BibTeX").press("Enter")
+        assert download.value.path().read_text("utf-8").startswith("@techreport{xsk:discus:95-01,")

@@ -1,0 +1,61 @@
+import pytest
+
+from tests.support.host import hosted
+from tests.support.project import paper, papers
+
+KEPT = "#offline-status:has-text('are kept in this browser')"
+
+
+@pytest.fixture
+def host(project, reader):
+    project.write("a.rdf", papers(30) + paper("z", "Zebra crossing", Abstract="Stripes")).build()
+    with hosted(project.output) as host:
+        reader.page.goto(host.url + "papers/abc/wpaper/1.html")
+        reader.open(host.url).page.wait_for_selector("#offline-status:has-text(' MB')")
+        reader.page.click("#offline-keep")
+        reader.page.wait_for_selector(KEPT)
+        yield host
+
+
+def test_the_search_and_the_visited_pages_work_with_the_network_off(reader, host):
+    reader.page.goto(host.url + "papers/abc/wpaper/2.html", wait_until="networkidle")
+    host.is_down = True
+    assert reader.open(host.url, q='"zebra crossing" stripes').titles() == ["Zebra crossing"]
+    for number in ("1", "2"):
+        reader.page.goto(f"{host.url}papers/abc/wpaper/{number}.html")
+        assert reader.page.inner_text("h1") == f"Paper number {number}"
+    reader.page.goto(host.url + "papers/abc/wpaper/3.html")
+    assert reader.page.inner_text("h1") == "This page needs the network"
+
+
+def test_a_new_deploy_reaches_the_reader_and_replaces_the_copy_whole_or_not_at_all(
+    reader, project, host
+):
+    project.write("b.rdf", paper("y", "Zebra finch")).build()
+    host.meddle = lambda path: 404 if "positions/t-" in path else None
+    assert len(reader.open(host.url, q="zebra").titles()) == 2
+    reader.page.wait_for_selector("#offline-status:has-text('stays as it was')")
+    host.is_down = True
+    assert reader.open(host.url, q="zebra").titles() == ["Zebra crossing"]
+    host.is_down, host.meddle, host.requests = False, lambda path: None, []
+    reader.open(host.url).page.wait_for_selector(KEPT)
+    assert "search/cards/0/512.js" not in host.requests
+    host.is_down = True
+    assert reader.open(host.url, q='"zebra finch"').titles() == ["Zebra finch"]
+
+
+def test_a_file_of_another_deploy_is_not_taken_into_the_copy(reader, project, host):
+    project.write("b.rdf", paper("y", "Zebra finch")).build()
+    with (project.output / "search/positions/t-.js").open("a") as shard:
+        shard.write(" ")
+    reader.open(host.url).page.wait_for_selector("#offline-status:has-text('changed meanwhile')")
+
+
+def test_the_copy_can_be_removed(reader, host):
+    reader.page.click("#offline-remove")
+    reader.page.wait_for_selector("#offline-keep:visible")
+    assert reader.page.evaluate("caches.keys()") == []
+    assert (
+        reader.page.evaluate("navigator.serviceWorker.getRegistrations().then((all) => all.length)")
+        == 0
+    )

@@ -1,0 +1,205 @@
+import threading
+
+import pytest
+
+from tests.support.host import hosted
+from tests.support.project import exported, paper, papers
+
+
+@pytest.fixture
+def host(sample):
+    with hosted(sample.output) as host:
+        yield host
+
+
+@pytest.mark.parametrize("over_http", [False, True])
+def test_a_pasted_title_finds_its_paper_with_a_silent_console(reader, sample, host, over_http):
+    root = host.url if over_http else sample.output.as_uri() + "/"
+    lines = exported(sample.content)
+    reader.page.goto(root + lines[0]["path"])
+    reader.page.fill("[name=q]", lines[5]["title"])
+    reader.page.keyboard.press("Enter")
+    reader.page.wait_for_selector("#results mark")
+    for line in lines:
+        assert reader.search(line["title"], limit=1)["results"][0]["path"] == line["path"]
+    reader.page.click("#results a")
+    assert reader.page.inner_text("h1") == lines[5]["title"]
+    assert reader.console == []
+
+
+def test_only_what_a_query_needs_is_loaded(reader, host):
+    def folders():
+        return {
+            path.split("/")[1]
+            for path in host.requests
+            if path.startswith("search/") and path.count("/") > 1
+        }
+
+    reader.page.goto(host.url + "papers/xsk/wpaper/2019-01.html", wait_until="networkidle")
+    assert not [path for path in host.requests if "search" in path]
+    reader.open(host.url, q="the monetary policy")
+    assert folders() == {"words", "exact", "cards", "facets"}
+    reader.search('"monetary policy"')
+    assert folders() == {"words", "exact", "cards", "facets", "positions"}
+
+
+def test_the_address_holds_the_whole_state_and_back_works(reader, host):
+    page = reader.open(host.url).page
+    page.locator("#q").press_sequentially("type:paper")
+    first = reader.wait("q=type%3Apaper").titles()
+    assert (reader.status(), len(first)) == ("36 results, page 1 of 4.", 10)
+    assert page.get_attribute("#status", "role") == "status"
+    page.click("#pages >> text=Next")
+    second = reader.wait("page=2").titles()
+    assert not set(first) & set(second)
+    page.select_option("#sort", "oldest")
+    assert "1993" in reader.wait("sort=oldest").page.inner_text("#results li")
+    facet = page.locator("#facets a", has_text="Skarvay Discussion Papers")
+    assert facet.inner_text().split()[-1] == "11"
+    facet.click()
+    narrowed = reader.wait("series=").titles()
+    assert reader.status().startswith("11 results")
+    page.reload()
+    assert reader.wait().titles() == narrowed
+    page.go_back()
+    page.go_back()
+    assert reader.wait("page=2").titles() == second
+    assert (page.input_value("#q"), page.input_value("#sort")) == ("type:paper", "")
+    page.go_back()
+    page.go_back()
+    assert (reader.wait().titles(), page.input_value("#q")) == ([], "")
+
+
+def test_every_count_is_what_narrowing_then_gives(reader, host):
+    reader.open(host.url, q="island*")
+    links = reader.page.eval_on_selector_all(
+        "#facets a", "(all) => all.map((a) => [a.href, a.lastChild.textContent])"
+    )
+    assert {href.rpartition("&")[2].partition("=")[0] for href, _ in links} == {
+        "year",
+        "series",
+        "type",
+        "jel",
+    }
+    for href, count in links[::3]:
+        reader.page.goto(href)
+        assert reader.wait().status().split()[0] == count
+
+
+def test_a_result_has_authors_date_series_a_snippet_and_the_file(reader, project):
+    abstract = "Filler words. " * 40 + "Here the herrings swim. " + "More filler. " * 40
+    project.write(
+        "a.rdf",
+        paper(
+            1,
+            "Fish",
+            Abstract=abstract,
+            Creation_Date="2004-05",
+            Series="Notes",
+            File_URL="https://example.org/1.pdf",
+        ),
+    ).build()
+    page = reader.open(project.output.as_uri() + "/", q="herring roe").page
+    assert page.locator("#results mark").all_inner_texts() == ["Roe", "herrings"]
+    assert page.inner_text(".snippet").startswith("… ")
+    assert page.inner_text("#results .source") == "Notes May 2004 Download"
+    assert page.get_attribute("#results .source a", "href") == "https://example.org/1.pdf"
+
+
+def test_the_advanced_form_writes_a_query_that_can_be_edited(reader, host):
+    page = reader.open(host.url).page
+    page.click("text=Advanced search")
+    page.fill("[name=title]", "currency OR money) OR bank*")
+    page.fill("[name=not-abstract]", "ferry salmon")
+    page.select_option("[name=keywords]", ["monetary policy", "bank runs"])
+    page.select_option("[name=series]", "repec:xsk:discus")
+    page.fill("[name=to]", "1999")
+    page.select_option("[name=access]", "print-only")
+    page.click("#advanced-form button >> text=Search")
+    reader.wait("print-only")
+    query = 'title:(currency OR money OR bank*) keyword:("bank runs" OR "monetary policy") series:repec:xsk:discus year:..1999 type:print-only NOT abstract:(ferry OR salmon)'
+    assert (page.input_value("#q"), page.input_value("#sort")) == (query, "newest")
+    assert "A Currency Board for Skarvay?" in reader.titles()
+    page.reload()
+    page.wait_for_selector("[name=series] option:checked", state="attached")
+    assert page.input_value("[name=to]") == "1999"
+    page.check("#match-case")
+    assert reader.wait("case=1").titles() == []
+    page.fill("#q", "Currency")
+    assert "A Currency Board for Skarvay?" in reader.wait("q=Currency").titles()
+    assert page.input_value("[name=to]") == ""
+
+
+def test_quick_update_lists_what_was_added_last(reader, project):
+    project.write("a.rdf", papers(3, Creation_Date=2020)).build()
+    project.write("b.rdf", paper("new", "An old paper, newly added", Creation_Date=1950)).build()
+    page = reader.open(project.output.as_uri() + "/").page
+    page.click("text=Quick update")
+    assert reader.wait("sort=added").titles()[:2] == ["An old paper, newly added", "Paper number 2"]
+    page.select_option("#period", "7")
+    assert reader.wait("days=7").titles() == ["An old paper, newly added"]
+
+
+def test_similar_papers(reader, host):
+    reader.page.goto(host.url + "papers/xsk/discus/95-01.html")
+    title = reader.page.inner_text("h1")
+    reader.page.click("text=Similar papers")
+    reader.page.wait_for_selector("#results li")
+    assert reader.status().startswith(f"Papers similar to “{title}”.")
+    assert title not in reader.titles()
+    assert "currency" in reader.page.inner_text("#results li").lower()
+
+
+def test_every_example_of_the_help_page_finds_something(reader, sample, host):
+    reader.open(host.url)
+    queries = [kbd.text for kbd in sample.page("search-help.html").select("td kbd")]
+    assert len(queries) > 10
+    assert [query for query in queries if not reader.search(query)["total"]] == []
+
+
+def test_a_slow_earlier_query_never_overwrites_a_later_one(reader, host):
+    asked, release = threading.Event(), threading.Event()
+
+    def hold_back(path):
+        if "positions" in path:
+            asked.set()
+            release.wait(20)
+
+    host.meddle = hold_back
+    reader.open(host.url).page.fill("#q", '"monetary policy"')
+    assert asked.wait(20)
+    reader.page.fill("#q", "mackerel")
+    later = reader.wait("q=mackerel").titles()
+    release.set()
+    assert reader.search('"monetary policy"')["total"]
+    reader.page.wait_for_load_state("networkidle")
+    assert reader.titles() == later != []
+
+
+@pytest.mark.parametrize("part", ["words/t-", "cards/", "search/index.js"])
+def test_a_part_that_fails_to_load_is_reported_and_can_be_tried_again(reader, host, part):
+    host.meddle = lambda path: 503 if part in path else None
+    assert "could not be loaded" in reader.open(host.url, q="mackerel").status()
+    host.meddle = lambda path: None
+    reader.page.click("text=Try again")
+    reader.page.wait_for_selector("#results li")
+
+
+def test_a_part_missing_from_a_disk_is_reported(reader, project):
+    project.write("a.rdf", paper(1)).build()
+    (project.output / "search/words/t-.js").unlink()
+    assert (
+        "search/words/t-.js) could not be loaded"
+        in reader.open(project.output.as_uri() + "/", q="title").status()
+    )
+
+
+@pytest.mark.usefixtures("small_shards")
+def test_files_of_two_deploys_meet_without_a_wrong_result(reader, project):
+    project.write("a.rdf", paper("old", "Zebra") + papers(9)).build()
+    with hosted(project.output) as host:
+        reader.open(host.url).page.wait_for_load_state("networkidle")
+        more = "".join(paper(f"z{n}", f"Zebu{n} zebroid") for n in range(40))
+        project.write("a.rdf", paper("old", "Zebra") + papers(9) + more).build()
+        assert reader.items("zebra") == ["old"]
+        assert reader.search("zebroid")["total"] == 40

@@ -1,0 +1,28 @@
+"""Checks against real data and outside programs. `make conformance` runs them."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from benchmarks.catalogues import copy_of
+from tests.support.project import ROOT, Project
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = Path(os.environ.get("SITEGEN_DATA") or ROOT.parent / "shared/data")
+    assert folder.is_dir(), f"{folder} is missing. Name the folder of real data with SITEGEN_DATA."
+    return folder
+
+
+@pytest.fixture(scope="session", params=["archives", "loose", "core"])
+def real(request, data, tmp_path_factory):
+    """A folder of real ReDIF, built with no settings."""
+    project = Project(tmp_path_factory.mktemp(request.param))
+    project.name, project.content = (
+        request.param,
+        copy_of(data / "repec" / request.param, project.content / "copy"),
+    )
+    assert project.run().returncode == 0
+    return project

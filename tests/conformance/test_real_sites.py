@@ -1,0 +1,108 @@
+import random
+import re
+import subprocess
+
+from benchmarks.catalogues import copy_of
+from sitegen.formats.redif.reader import read
+from tests.support import links
+from tests.support.host import hosted
+from tests.support.project import ROOT, Project, differences, exported, sitegen, tree
+
+ADDRESS = re.compile(rb"person[0-9a-f]{5}")
+
+
+def nu_errors(site, paths):
+    checker = ROOT / "node_modules/vnu-jar/build/dist/vnu.jar"
+    result = subprocess.run(
+        ["java", "-jar", checker, "--errors-only", *paths], cwd=site, capture_output=True, text=True
+    )
+    return result.returncode, result.stderr
+
+
+def test_no_link_is_broken_and_every_paper_is_within_five(real):
+    graph = links.links(real.output)
+    assert links.broken(real.output, graph) == []
+    clicks = links.clicks_from_home(graph)
+    assert max(clicks[path] for path in graph if path.startswith("papers/")) <= 5
+
+
+def test_no_address_is_published_but_those_for_ordering(real):
+    redif = sitegen("export", real.content, "--format", "redif").stdout.encode()
+    ordering = set(
+        ADDRESS.findall(b" ".join(re.findall(rb"(?m)^Order-(?:Email|Postal):.*", redif)))
+    )
+    assert len(set(ADDRESS.findall(redif)) - ordering) > 3
+    for path, content in tree(real.output).items():
+        outside_ordering = re.sub(rb"<p>By (?:e-mail|post): .*", b"", content)
+        assert set(ADDRESS.findall(content)) <= ordering, path
+        assert ADDRESS.findall(outside_ordering) == [], path
+
+
+def test_two_builds_give_the_same_bytes(real, tmp_path):
+    again = Project(tmp_path)
+    again.content = copy_of(real.content, tmp_path / "copy")
+    again.run("--jobs", "1")
+    assert differences(real.output, again.output) == []
+
+
+def test_the_nu_checker_finds_no_error(real):
+    pages = sorted(path for path in tree(real.output) if path.endswith(".html"))
+    assert nu_errors(
+        real.output, [*links.kinds_of_page(real.output), *random.Random(1).sample(pages, 1500)]
+    ) == (0, "")
+
+
+def test_the_nu_checker_finds_no_error_in_either_theme(sample, sample_project):
+    sample_project.write(
+        "site.toml", 'theme = "classic"\nbase_url = "https://example.org/"'
+    ).build()
+    for site in (sample.output, sample_project.output):
+        assert nu_errors(
+            site, [p for p in tree(site) if p.endswith(".html") and not p.startswith("files/")]
+        ) == (0, "")
+
+
+def test_axe_finds_no_error(real, reader):
+    for path in links.kinds_of_page(real.output):
+        reader.page.goto((real.output / path).as_uri())
+        assert reader.accessibility_faults() == [], path
+
+
+def test_a_pasted_title_finds_its_paper_from_disk_and_over_http(real, reader):
+    lines = [line for line in exported(real.content) if line["title"]]
+    with hosted(real.output) as host:
+        for root in (real.output.as_uri() + "/", host.url):
+            assert lines[0]["title"] in reader.open(root, q=lines[0]["title"]).titles()
+            for line in random.Random(root[0]).sample(lines, 150):
+                first = reader.search(line["title"], limit=1)["results"][0]["title"]
+                assert re.findall(r"\w+", first.lower()) == re.findall(
+                    r"\w+", line["title"].lower()
+                )
+    assert reader.console == []
+
+
+def test_real_bibtex_accepts_the_export(real, tmp_path):
+    (tmp_path / "all.bib").write_text(
+        sitegen("export", real.content, "--format", "bibtex").stdout, "utf-8"
+    )
+    (tmp_path / "all.aux").write_text("\\citation{*}\n\\bibstyle{plain}\n\\bibdata{all}\n")
+    result = subprocess.run(["bibtex", "-terse", "all"], cwd=tmp_path, capture_output=True)
+    assert result.returncode == 0, result.stdout[-2000:]
+    assert (tmp_path / "all.bbl").read_bytes().count(b"\\bibitem") == len(real.register())
+
+
+def test_exported_redif_reads_back_as_the_same_records(real, tmp_path):
+    text = sitegen("export", real.content, "--format", "redif").stdout
+    (tmp_path / "all.redif").write_text(text, "utf-8")
+    originals = {
+        r
+        for file in real.content.rglob("*.[rR][dDeE]*")
+        if file.is_file() and file.name != "register.tsv"
+        for _, r in read(file.read_bytes(), "").records
+    }
+    assert {record for _, record in read(text.encode(), "").records} <= originals
+
+    def without_paths(lines):
+        return sorted(str(line | {"path": ""}) for line in lines)
+
+    assert without_paths(exported(tmp_path / "all.redif")) == without_paths(exported(real.content))

@@ -1,0 +1,69 @@
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
+
+from sitegen.search import layout
+from tests.support import chromium
+from tests.support.project import ROOT, Project
+from tests.support.reader import Reader
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=200,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "каталог #1")
+
+
+@pytest.fixture
+def sample_project(project):
+    shutil.copytree(
+        ROOT / "content",
+        project.content,
+        ignore=shutil.ignore_patterns(".cache"),
+        dirs_exist_ok=True,
+    )
+    return project
+
+
+@pytest.fixture(scope="session")
+def sample(tmp_path_factory):
+    """The sample catalogue, built once. Leave it as it is."""
+    built = Project(tmp_path_factory.mktemp("sample"))
+    shutil.copytree(
+        ROOT / "content", built.content, ignore=shutil.ignore_patterns(".cache"), dirs_exist_ok=True
+    )
+    assert built.run("--strict").returncode == 0
+    return built
+
+
+@pytest.fixture
+def small_shards(monkeypatch):
+    """A few dozen records then split the index as a hundred thousand would."""
+    for lexicon in layout.SHARD_BYTES:
+        monkeypatch.setitem(layout.SHARD_BYTES, lexicon, 300)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        path = chromium.find(playwright)
+        assert path, "There is no Chromium. `make test` installs one."
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def reader(browser):
+    with browser.new_context() as context:
+        context.set_default_timeout(20_000)
+        yield Reader(context.new_page())

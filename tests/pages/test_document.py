@@ -1,0 +1,191 @@
+import base64
+import json
+
+import pytest
+
+from sitegen.formats.redif.spec import SLOTS
+from sitegen.model.privacy import without_contacts
+from tests.support.project import SERIES, paper, tree
+
+PAGE = "papers/abc/wpaper/1.html"
+
+
+def meta(page, name):
+    return [tag["content"] for tag in page.select(f'meta[name="{name}"]')]
+
+
+def test_a_page_shows_all_that_is_public(project):
+    shown = {
+        "Author_Workplace_Name": "Skarvay University",
+        "Abstract": "What we found.",
+        "Keywords": "herring prices",
+        "Classification_JEL": "E52",
+        "DOI": "10.5555/1",
+        "Note": "A note.",
+        "Length": "31 pages",
+        "Publication_Status": "Forthcoming in Nature",
+        "Availability": "In stock",
+        "Price": "$6",
+        "Classification_MSC_2000": "91B02",
+    }
+    file = {
+        "File_URL": "https://example.org/a.pdf",
+        "File_Function": "First version",
+        "File_Size": "90 KB",
+        "File_Restriction": "Members only",
+    }
+    dates = {"Creation_Date": "2004-05-17", "Revision_Date": ["2005", "2006-01"]}
+    project.write("a.rdf", SERIES + paper(1, **shown, **file, **dates)).build()
+    text = project.text(PAGE)
+    for value in [
+        *shown.values(),
+        "First version (PDF)",
+        "90 KB",
+        "Members only",
+        "17 May 2004",
+        "2005; January 2006",
+        "Mary Keeper",
+        "Downloadable",
+    ]:
+        assert value in text
+
+
+def test_a_print_only_paper_says_how_to_order_it(project):
+    ordering = "Order-Email: orders@example.org\nOrder-Postal: 4 Ropewalk\nPrice: $6\nHandle:"
+    project.write(
+        "a.rdf",
+        SERIES.replace("Handle:", ordering)
+        + paper(1, "In print")
+        + paper(2, "On line", DOI="10.5555/2"),
+    ).build()
+    assert (
+        "How to order This is not available for download. By e-mail: orders@example.org By post: 4 Ropewalk Price: $6"
+        in project.text(PAGE)
+    )
+    lists = {
+        name: [a.text for a in project.page(f"browse/{name}.html").select(".entries a")]
+        for name in ("print", "online")
+    }
+    assert lists == {"print": ["In print"], "online": ["On line"]}
+
+
+def test_citations_download_from_the_page_itself(project):
+    project.write("a.rdf", SERIES + paper(1, "Über", Creation_Date=2004, Number=7)).build()
+    text, bibtex, ris = citations = project.page(PAGE).select(".citation")
+    assert (
+        text.pre.text == 'Roe, Jane (2004). "Über." Working Papers No. 7, Department of Economics.'
+    )
+    assert (bibtex.a["download"], ris.a["download"]) == ("abc-wpaper-1.bib", "abc-wpaper-1.ris")
+    for citation in citations:
+        assert base64.b64decode(citation.a["href"].partition(",")[2]).decode() == citation.pre.text
+    assert list(tree(project.output / "papers")) == ["abc/wpaper/1.html"]
+
+
+def test_scholar_and_zotero_get_the_tags_they_need_and_no_empty_one(project):
+    working = paper(
+        1,
+        "T",
+        ["van der Berg, Jan Willem"],
+        Creation_Date="2004-05-07",
+        File_URL="files/a.pdf",
+        Number=7,
+    )
+    article = paper(
+        2, "T", ["A Roe", "B Doe"], kind="Article", Year=2005, Month="May", Pages="1-20"
+    )
+    project.write("site.toml", 'base_url = "https://example.org/p"').write("files/A.pdf", "x")
+    project.write("a.rdf", SERIES + working + article).build()
+    first, second = project.page(PAGE), project.page("papers/abc/wpaper/2.html")
+    assert meta(first, "citation_author") == ["Jan Willem van der Berg"]
+    assert meta(first, "citation_publication_date") == ["2004/5/7"]
+    assert meta(first, "citation_technical_report_institution") == ["Department of Economics"]
+    assert meta(first, "citation_pdf_url") == ["https://example.org/p/files/A.pdf"]
+    assert meta(first, "citation_journal_title") == []
+    assert first.select_one("link[rel=canonical]")["href"] == "https://example.org/p/" + PAGE
+    assert meta(second, "citation_author") == meta(second, "DC.creator") == ["Roe, A", "Doe, B"]
+    assert [
+        meta(second, f"citation_{n}") for n in ("publication_date", "journal_title", "lastpage")
+    ] == [["2005"], ["Working Papers"], ["20"]]
+    assert all(tag["content"] for page in (first, second) for tag in page.select("meta[name]"))
+    assert (
+        json.loads(second.select_one('[type="application/ld+json"]').text)["datePublished"]
+        == "2005-05"
+    )
+
+
+def every_field(value):
+    """A record of every type, with this in every field."""
+    handles = {
+        "archive": "RePEc:abc",
+        "series": "RePEc:abc:wpaper",
+        "person": "RePEc:per:1958-01-07:roe",
+    }
+    for kind, slots in SLOTS.items():
+        lines = [f"{name}: {value(name)}" for name in slots if name != "handle"]
+        handle = handles.get(kind, f"RePEc:abc:wpaper:{kind}")
+        yield "\n".join([f"Template-Type: ReDIF-{kind} 1.0", *lines, f"Handle: {handle}", ""])
+
+
+@pytest.mark.parametrize("theme", ["default", "classic"])
+@pytest.mark.parametrize("start", ["", "javascript:", "http://example.org/", "10.5555/"])
+def test_harvested_text_stays_text(project, theme, start):
+    hostile = (
+        start + "\"'&gt;&lt;/script&gt;&lt;/title&gt;&lt;blink/evil=1&gt;<blink evil=1>{{7*7}}"
+    )
+    odd_handle = paper('&lt;blink&gt;"', series="\"&gt;&lt;blink&gt;:'evil=1")
+    project.write("site.toml", f'theme = "{theme}"').write(
+        "a.rdf", "".join(every_field(lambda _: hostile)) + odd_handle
+    ).build()
+    for path in (path for path in tree(project.output) if path.endswith(".html")):
+        page = project.page(path)
+        assert page.select("blink, [evil], [href^=javascript]") == []
+        for script in page.select('[type="application/ld+json"]'):
+            assert json.loads(script.text)["name"]
+    assert "{{7*7}}" in project.text("papers/abc/wpaper/paper.html")
+
+
+def test_nothing_private_is_published(project):
+    def value(name):
+        if name.endswith(("email", "phone", "fax", "postal", "login-date", "registered-date")):
+            return "orders@example.org" if name.startswith("order") else "secret"
+        if name.endswith("person"):
+            return "RePEc:per:1958-01-07:secret"
+        return (
+            "http://example.org/?to=secret@example.org"
+            if name.endswith(("url", "homepage"))
+            else "Some Body, secret@example.org Tel: +44 777 000 111"
+        )
+
+    project.write(
+        "a.rdf", "".join(every_field(value)) + paper(1, X_Note="secret", Funding="secret")
+    )
+    project.write("b.rdf", paper(2, File_URL="files/a.txt")).write(
+        "files/a.txt", "Write to secret@example.org"
+    ).build()
+    assert project.holding("secret") == ["files/a.txt"]
+    assert (
+        project.holding("1958")
+        == project.holding("777 000")
+        == project.holding(str(project.content))
+        == []
+    )
+    assert "orders@example.org" in project.text("series/abc/wpaper.html")
+    assert "secret" not in (project.content / "register.tsv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("text", "public"),
+    [
+        ("Faro, Portugal, E-mail: a.b@ualg.pt", "Faro, Portugal"),
+        ("Ann (ann@x.edu) and {bo, cy}@cs.x.edu wrote", "Ann and wrote"),
+        ("ann [at] x.edu, bo @ x.ac.uk, CY@X.EDU end", "end"),
+        ("Sfax. Phone: (216) 74-278-777. Tunisia", "Sfax. Tunisia"),
+        ("Recall@1 of Team@SemEval-2015. CASE @ ACL", "Recall@1 of Team@SemEval-2015. CASE @ ACL"),
+        (
+            "Mobile phones 1995-2005, a hotel. 1990-2000",
+            "Mobile phones 1995-2005, a hotel. 1990-2000",
+        ),
+    ],
+)
+def test_contacts_go_from_free_text_and_nothing_else_does(text, public):
+    assert without_contacts(text) == public

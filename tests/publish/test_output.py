@@ -1,0 +1,160 @@
+import hashlib
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import time
+
+import psutil
+import pytest
+
+from sitegen import cache
+from sitegen.publish import manifest
+from tests.support.project import SITEGEN, Project, differences, paper, papers, stamps, tree
+
+
+def clean_copy(project, folder):
+    clean = Project(folder)
+    shutil.copytree(
+        project.content, clean.content, ignore=shutil.ignore_patterns(".cache"), dirs_exist_ok=True
+    )
+    clean.build()
+    return clean
+
+
+def test_a_folder_with_someone_elses_files_is_refused(project):
+    project.write("a.rdf", paper(1)).output.mkdir()
+    (project.output / "thesis.tex").write_text("mine")
+    result = project.run()
+    assert result.returncode == 2
+    assert "did not write, such as 'thesis.tex'" in result.stderr
+    assert tree(project.output) == {"thesis.tex": b"mine"}
+
+
+def test_files_that_others_add_are_left_alone(project):
+    (project.output / ".git").mkdir(parents=True)
+    (project.output / ".git/HEAD").write_text("mine")
+    project.write("a.rdf", paper(1)).build()
+    (project.output / "CNAME").write_text("mine")
+    (project.content.parent / "outside").write_text("mine")
+    with (project.output / manifest.part_path(manifest.part_of("index.html"))).open("a") as part:
+        part.writelines(
+            f"{'0' * 64}  {path}\n"
+            for path in ("../outside", ".git/HEAD", project.content.parent / "outside")
+        )
+    shutil.rmtree(project.content / ".cache")
+    project.build()
+    assert project.holding("mine") == [".git/HEAD", "CNAME"]
+    assert (project.content.parent / "outside").exists()
+
+
+def test_the_manifest_lists_every_file_with_its_digest(sample):
+    files = {path: data for path, data in tree(sample.output).items() if not path.startswith(".")}
+    listed = [
+        line
+        for path, data in files.items()
+        if path.startswith("manifest/")
+        for line in data.decode().splitlines()
+    ]
+    del files[manifest.INDEX]
+    assert sorted(listed) == sorted(
+        f"{hashlib.sha256(data).hexdigest()}  {path}" for path, data in files.items()
+    )
+
+
+def test_with_nothing_changed_no_file_is_written(sample_project):
+    sample_project.run()
+    before = (
+        stamps(sample_project.output),
+        (sample_project.content / "register.tsv").stat().st_mtime_ns,
+    )
+    for _ in ("with the cache", "and without"):
+        assert "0 files written, 0 removed" in sample_project.run().stderr
+        shutil.rmtree(sample_project.content / ".cache")
+    assert (
+        stamps(sample_project.output),
+        (sample_project.content / "register.tsv").stat().st_mtime_ns,
+    ) == before
+
+
+@pytest.mark.parametrize("lock", ["content/.cache/lock", "output/.sitegen-lock"])
+def test_two_builds_at_once_are_kept_apart(project, lock):
+    project.write("a.rdf", paper(1)).build()
+    with cache.locked(project.content.parent / lock, project.content):
+        result = project.run()
+    assert result.returncode == 1
+    assert "Another build is already running" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["catalogue.db", "lists.db", "index.db", "ledger.db", "seal"])
+@pytest.mark.parametrize("unnoticed", [False, True])
+def test_a_damaged_cache_is_rebuilt_without_fuss(project, tmp_path, name, unnoticed):
+    project.write("a.rdf", papers(5)).build()
+    file = project.content / ".cache" / name
+    status = file.stat()
+    file.write_bytes(b"x" * status.st_size)
+    if unnoticed:
+        os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+    project.write("b.rdf", paper("new")).build()
+    assert differences(project.output, clean_copy(project, tmp_path).output) == []
+
+
+def large(project, word):
+    """Enough for every stage to use its workers."""
+    for file in range(4):
+        text = "".join(
+            paper(f"{file}-{n}", f"{word} {n}", [f"Ann B{file}x{n}"], Abstract=f"{word} " * 250)
+            for n in range(1300)
+        )
+        project.write(f"{file}.rdf", text)
+    return project
+
+
+def assert_every_file_is_whole(project):
+    endings = {"html": b"</html>\n", "js": b"\n", "json": b"}"}
+    for path, data in tree(project.output).items():
+        assert data.endswith(endings.get(path.rpartition(".")[2], b"")), path
+
+
+def test_after_kill_9_every_file_is_whole_and_the_next_build_completes_the_site(project, tmp_path):
+    large(project, "Before")
+    for marker in ("papers", "browse"):
+        build = subprocess.Popen(
+            [*SITEGEN, *project.arguments(), "--jobs", "2"], stderr=subprocess.DEVNULL
+        )
+        shutil.rmtree(project.output / marker, ignore_errors=True)
+        while not (project.output / marker).exists():
+            assert build.poll() is None
+            time.sleep(0.005)
+        workers = psutil.Process(build.pid).children()
+        build.kill()
+        assert build.wait() == -signal.SIGKILL
+        assert workers
+        for worker in workers:
+            while worker.is_running() and worker.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.01)
+        assert_every_file_is_whole(project)
+        assert len(project.register()) == 5200
+        large(project, "After")
+    assert project.run("--jobs", "3").returncode == 0
+    assert differences(project.output, clean_copy(project, tmp_path).output) == []
+
+
+@pytest.mark.parametrize("limit", [0, 20_000, 400_000, 3_000_000])
+def test_when_writing_fails_nothing_is_torn_and_the_next_build_completes_the_site(
+    project, tmp_path, limit
+):
+    """A limit on the size of files fails a write midway, as a full disk does."""
+    project.write("a.rdf", papers(30)).write("files/big.bin", b"old").build()
+    project.write("a.rdf", papers(40, Abstract="New")).write("files/big.bin", b"x" * 4_000_000)
+    result = project.run(
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+    )
+    assert result.returncode == 1
+    assert result.stderr.splitlines()[-1].startswith("Error: ")
+    assert_every_file_is_whole(project)
+    assert (project.output / "files/big.bin").read_bytes() == b"old"
+    assert len(project.register()) in (30, 40)
+    project.build()
+    assert differences(project.output, clean_copy(project, tmp_path).output) == []

@@ -1,0 +1,109 @@
+"""A content folder and its output, driven as a maintainer would drive them."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from bs4 import BeautifulSoup
+
+from sitegen.build import Plan, build
+from sitegen.progress import Progress
+
+ROOT = Path(__file__).parents[2]
+SITEGEN = [sys.executable, "-m", "sitegen"]
+SERIES = """\
+Template-Type: ReDIF-Series 1.0
+Name: Working Papers
+Provider-Name: Department of Economics
+Maintainer-Name: Mary Keeper
+Maintainer-Email: keeper@example.org
+Handle: RePEc:abc:wpaper
+
+"""
+
+
+def paper(
+    item, title="A title", authors=("Jane Roe",), *, series="abc:wpaper", kind="Paper", **fields
+):
+    """ReDIF for one document. `File_URL="…"` gives `File-URL: …`, and a list repeats a field."""
+    lines = [f"Template-Type: ReDIF-{kind} 1.0", f"Title: {title}"]
+    lines += [f"Author-Name: {author}" for author in authors]
+    for name, values in fields.items():
+        for value in values if isinstance(values, list) else [values]:
+            lines.append(f"{name.replace('_', '-')}: {value}")
+    return "\n".join([*lines, f"Handle: RePEc:{series}:{item}", "", ""])
+
+
+def papers(count, **fields):
+    return "".join(paper(n, f"Paper number {n}", **fields) for n in range(count))
+
+
+def sitegen(*arguments, **options):
+    result = subprocess.run(
+        [*SITEGEN, *map(str, arguments)], capture_output=True, encoding="utf-8", **options
+    )
+    assert "Traceback" not in result.stderr, result.stderr
+    return result
+
+
+def exported(*paths):
+    return [json.loads(line) for line in sitegen("export", *paths).stdout.split("\n") if line]
+
+
+def tree(folder):
+    return {
+        file.relative_to(folder).as_posix(): file.read_bytes()
+        for file in folder.rglob("*")
+        if file.is_file()
+    }
+
+
+def stamps(folder):
+    return {file: file.stat().st_mtime_ns for file in folder.rglob("*") if file.is_file()}
+
+
+def differences(first, second):
+    ours, theirs = tree(first), tree(second)
+    return sorted(
+        path for path in ours.keys() | theirs.keys() if ours.get(path) != theirs.get(path)
+    )
+
+
+class Project:
+    def __init__(self, folder):
+        self.content, self.output = folder / "content", folder / "output"
+        self.content.mkdir(parents=True, exist_ok=True)
+
+    def write(self, name, text):
+        file = self.content / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return self
+
+    def build(self, **options):
+        """In this process, which is quicker than `run`."""
+        return build(
+            Plan(self.content, self.output, self.content / ".cache", 1, **options), Progress()
+        )
+
+    def arguments(self):
+        return ["build", "--content", str(self.content), "--output", str(self.output)]
+
+    def run(self, *more, **options):
+        return sitegen(*self.arguments(), *more, **options)
+
+    def page(self, path):
+        return BeautifulSoup((self.output / path).read_bytes(), "lxml")
+
+    def text(self, path):
+        return " ".join(self.page(path).main.get_text(" ").split())
+
+    def holding(self, text):
+        """The files of the site that hold this text."""
+        return sorted(path for path, data in tree(self.output).items() if text.encode() in data)
+
+    def register(self):
+        header, *lines = (self.content / "register.tsv").read_text("utf-8").splitlines()[1:]
+        rows = (dict(zip(header.split("\t"), line.split("\t"), strict=False)) for line in lines)
+        return {row["path"]: row for row in rows if row["kind"] == "document"}

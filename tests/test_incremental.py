@@ -1,0 +1,191 @@
+"""After any edits, an incremental build equals a clean one with the same register, byte for byte.
+
+A new feature joins this test by adding its edits to `Edits`.
+"""
+
+import random
+import shutil
+
+import pytest
+
+from tests.support import invented, links
+from tests.support.project import SERIES, Project, differences, paper, papers, stamps
+
+FILES = ["a.rdf", "abc/b.redif", "harvested/xyz/c.rdf"]
+
+
+class Edits:
+    def __init__(self, project, seed):
+        self.project, self.random = project, random.Random(seed)
+        self.documents = [invented.invent(self.random, n) for n in range(25)]
+        self.files = [self.random.choice(FILES) for _ in self.documents]
+        self.removed = []
+        self.settings = {}
+
+    def apply(self):
+        name = self.random.choice([name for name in vars(Edits) if name.startswith("edit_")])
+        getattr(self, name)()
+        self.save()
+        return name
+
+    def save(self):
+        for name in FILES:
+            text = invented.as_redif(
+                d for d, file in zip(self.documents, self.files, strict=True) if file == name
+            )
+            file = self.project.content / name
+            if not text:
+                file.unlink(missing_ok=True)
+            elif not file.exists() or file.read_text("utf-8") != text:
+                self.project.write(name, text)
+
+    def any(self):
+        return self.random.choice(self.documents)
+
+    def add(self, document):
+        self.documents.append(document)
+        self.files.append(self.random.choice(FILES))
+
+    def toggle(self, name, text):
+        file = self.project.content / name
+        if file.exists() and self.random.random() < 0.4:
+            file.unlink()
+        else:
+            self.project.write(name, text)
+
+    def words(self):
+        return invented.sentence(self.random, 1, 4)
+
+    def edit_add(self):
+        self.add(invented.invent(self.random, f"n{self.random.randrange(10**6)}"))
+
+    def edit_change(self):
+        field, value = self.random.choice(sorted(invented.invent(self.random, "x").items()))
+        self.any()[field] = value
+
+    def edit_move(self):
+        self.files[self.random.randrange(len(self.files))] = self.random.choice(FILES)
+
+    def edit_remove(self):
+        at = self.random.randrange(len(self.documents))
+        self.removed.append(self.documents.pop(at))
+        del self.files[at]
+
+    def edit_bring_back(self):
+        if self.removed:
+            self.add(self.removed.pop())
+
+    def edit_share_a_handle(self):
+        self.add(
+            self.any() | self.random.choice([{}, {"title": self.words()}, {"Note": self.words()}])
+        )
+
+    def edit_link_versions(self):
+        other = self.any()
+        self.any()["Paper_Handle"] = f"RePEc:{other['series']}:{other['item']}"
+
+    def edit_rename_an_author(self):
+        old = self.any()["authors"][0]
+        new = self.random.choice(
+            [old.upper(), f"{self.random.choice('QXZ')}uill, Ann", "Anonymous"]
+        )
+        for document in self.documents:
+            document["authors"] = [
+                new if author == old else author for author in document["authors"]
+            ]
+
+    def edit_describe_a_series(self):
+        series = self.random.choice([*invented.SERIES, "new:series"])
+        self.toggle(
+            "series.rdf",
+            SERIES.replace("abc:wpaper", series).replace("Working Papers", self.words()),
+        )
+
+    def edit_describe_an_archive(self):
+        self.toggle(
+            "archive.rdf",
+            f"Template-Type: ReDIF-Archive 1.0\nName: {self.words()}\nHandle: RePEc:abc",
+        )
+
+    def edit_describe_a_person(self):
+        name = self.random.choice([self.any()["authors"][0], "No Papers"])
+        self.toggle(
+            "person.rdf",
+            f"Template-Type: ReDIF-Person 1.0\nName-Full: {name}\nShort-Id: pa1\nHandle: pa1",
+        )
+
+    def edit_a_full_text(self):
+        self.any()["File_URL"] = "files/text.txt"
+        self.toggle("files/text.txt", self.words())
+
+    def edit_a_copied_file(self):
+        self.toggle(self.random.choice(["files/text.txt", "files/Sub/b.pdf"]), self.words())
+
+    def edit_a_page(self):
+        name = self.random.choice(["index", "about", "more/deep"])
+        self.toggle(
+            f"pages/{name}.md",
+            f"# {self.random.choice(['One', 'Two'])}\n{self.words()} [x](files/text.txt)",
+        )
+
+    def edit_a_template(self):
+        block = f"{{% block footer %}}{self.words()}{{% endblock %}}"
+        self.toggle("theme/templates/base.html", '{% extends "theme/base.html" %}' + block)
+
+    def edit_a_stylesheet(self):
+        self.toggle("theme/static/custom.css", f"/* {self.words()} */")
+
+    def edit_a_setting(self):
+        choices = {
+            "title": ['"A"', '"B"'],
+            "base_url": ['""', '"https://example.org/"'],
+            "theme": ['"default"', '"classic"'],
+            "lunr_json_limit": [24, 999],
+        }
+        name = self.random.choice(sorted(choices))
+        self.settings[name] = self.random.choice(choices[name])
+        self.project.write("site.toml", "\n".join(f"{k} = {v}" for k, v in self.settings.items()))
+
+    def edit_delete_the_cache(self):
+        shutil.rmtree(self.project.content / ".cache", ignore_errors=True)
+
+    def edit_spoil_an_output_file(self):
+        folder = self.project.output / self.random.choice(["", "manifest", "search", "papers"])
+        file = self.random.choice(sorted(f for f in folder.rglob("[!.]*") if f.is_file()))
+        if self.random.random() < 0.6:
+            file.unlink()
+        else:
+            file.write_bytes(file.read_bytes().swapcase())
+
+
+@pytest.mark.usefixtures("small_shards")
+@pytest.mark.parametrize("seed", range(4))
+def test_incremental_equals_clean(project, tmp_path, seed):
+    edits = Edits(project, seed)
+    edits.save()
+    project.build()
+    for step in range(25):
+        applied = [edits.apply() for _ in range(edits.random.randint(1, 2))]
+        project.build()
+        clean = Project(tmp_path / str(step))
+        shutil.copytree(
+            project.content,
+            clean.content,
+            ignore=shutil.ignore_patterns(".cache"),
+            dirs_exist_ok=True,
+        )
+        clean.build()
+        assert differences(project.output, clean.output) == [], applied
+        assert (clean.content / "register.tsv").read_bytes() == (
+            project.content / "register.tsv"
+        ).read_bytes()
+    assert links.broken(project.output, links.links(project.output)) == []
+
+
+def test_one_new_paper_touches_only_what_lists_or_indexes_it(project):
+    project.write("a.rdf", papers(200, Creation_Date=1999)).build()
+    before = stamps(project.output)
+    project.write("b.rdf", paper("new", "Paper", ["Bo Doe"], Creation_Date=1999)).build()
+    touched = [file for file, stamp in stamps(project.output).items() if before.get(file) != stamp]
+    assert [file.name for file in touched if "papers" in file.parts] == ["new.html"]
+    assert len(touched) < 40
