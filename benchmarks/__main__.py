@@ -13,6 +13,7 @@ from benchmarks import catalogues, search
 from benchmarks.host import hosted
 from benchmarks.measure import Run, settle, sitegen_build, snapshot, touched, typical
 from benchmarks.peers import Peers
+from benchmarks.search import PAGEFIND, SITEGEN
 from sitegen.workers import core_count
 
 _SAMPLE = Path(__file__).parent.parent / "content"
@@ -65,34 +66,25 @@ class Bench:
             hosted(self._site) as host,
             hosted(self._peer_site) as peer,
         ):
-            ours = search.cold_query(browser, host, search.Sitegen())
-            yield "Cold query", f"{ours.kilobytes:.0f} KB, {ours.milliseconds:.0f} ms"
+            for label, our_way, their_way in (
+                ("Cold query", SITEGEN.bare, PAGEFIND.bare),
+                ("Cold search page", SITEGEN.whole, PAGEFIND.whole),
+            ):
+                yield label, str(ours := search.cold_query(browser, host, our_way))
+                if self._baseline:
+                    yield "  Pagefind", str(theirs := search.cold_query(browser, peer, their_way))
+                    size, time = (a / b for a, b in zip(ours, theirs, strict=True))
+                    yield "  ratio", f"{size:.2f} of the bytes, {time:.2f} of the time"
+                    self._pagefind_kilobytes = self._pagefind_kilobytes or theirs.kilobytes
             yield (
                 "Known item, MRR@10",
-                f"{search.known_item_mrr(browser, host, search.Sitegen(), papers):.3f}",
-            )
-            yield "Pasted title first", f"{search.pasted_titles_first(browser, host, papers):.1%}"
-            freezes = search.longest_freeze(browser, host, papers)
-            yield (
-                "Longest freeze",
-                ", ".join(
-                    f"{name}: {f'{ms:.0f}' if ms else 'under 50'} ms"
-                    for name, ms in freezes.items()
-                ),
+                f"{search.known_item_mrr(browser, host, SITEGEN, papers):.3f}",
             )
             if self._baseline:
-                theirs = search.cold_query(browser, peer, search.Pagefind())
-                self._pagefind_kilobytes = theirs.kilobytes
-                yield (
-                    "Pagefind, cold query",
-                    f"{theirs.kilobytes:.0f} KB, {theirs.milliseconds:.0f} ms",
-                )
-                yield (
-                    "Pagefind, MRR@10",
-                    f"{search.known_item_mrr(browser, peer, search.Pagefind(), papers):.3f}",
-                )
-                size, time = (a / b for a, b in zip(ours, theirs, strict=True))
-                yield "Cold query, ratio", f"{size:.2f} of the bytes, {time:.2f} of the time"
+                yield "  Pagefind", f"{search.known_item_mrr(browser, peer, PAGEFIND, papers):.3f}"
+            yield "Pasted title first", f"{search.pasted_titles_first(browser, host, papers):.1%}"
+            for name, ms in search.longest_freeze(browser, host, papers).items():
+                yield f"Freeze, {name}", f"{ms:.0f} ms" if ms else "under 50 ms"
 
     def rebuilds(self) -> Iterator[Line]:
         before = snapshot(self._site)
@@ -126,12 +118,12 @@ class Bench:
         run = sitegen_build(content, site)
         yield "Ten times", f"{_shown(run)}, {run.seconds / self._clean.seconds:.1f} times the time"
         with search.chromium() as browser, hosted(site) as host:
-            cold = search.cold_query(browser, host, search.Sitegen())
+            cold = search.cold_query(browser, host, SITEGEN.bare)
         ratio = self._pagefind_kilobytes and cold.kilobytes / self._pagefind_kilobytes
         beside = f", {ratio:.2f} of Pagefind's bytes for one time" if ratio else ""
         yield (
             "Ten times, cold query",
-            f"{cold.kilobytes:.0f} KB, {cold.milliseconds:.0f} ms{beside}",
+            f"{cold}{beside}",
         )
 
     def _of_hugo(self, seconds: float) -> str:

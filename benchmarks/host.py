@@ -11,7 +11,16 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-BLANK_PAGE = "blank.html"
+_BLANK = '<!doctype html><link rel="icon" href="data:,">'
+_OUR_PAGES = {
+    "blank.html": _BLANK,
+    "pagefind.html": _BLANK
+    + """<link rel="stylesheet" href="pagefind/pagefind-ui.css"><div id="search"></div>
+    <script src="pagefind/pagefind-ui.js"></script><script>
+    new PagefindUI({ element: "#search", pageSize: 10, debounceTimeoutMs: 0 })
+        .triggerSearch(decodeURIComponent(location.search.slice(1)));
+    </script>""",
+}
 
 
 class Host(ThreadingHTTPServer):
@@ -26,11 +35,7 @@ class Host(ThreadingHTTPServer):
 
 @cache
 def _body(file: Path) -> tuple[bytes, bool]:
-    data = (
-        b'<!doctype html><link rel="icon" href="data:,">'
-        if file.name == BLANK_PAGE
-        else file.read_bytes()
-    )
+    data = _OUR_PAGES.get(file.name, "").encode() or file.read_bytes()
     # Pagefind's index is compressed already.
     return (data, False) if data.startswith(b"\x1f\x8b") else (gzip.compress(data, 6), True)
 

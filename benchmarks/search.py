@@ -6,7 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import mean, median
@@ -15,7 +15,7 @@ from urllib.parse import quote
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.host import BLANK_PAGE, Host
+from benchmarks.host import Host
 from sitegen.model.words import fold
 
 QUERIES = (
@@ -30,7 +30,7 @@ _LONG_TASKS = """() => {
     }).observe({ type: "longtask" });
 }"""
 _WHEN_SHOWN = """window.shown = new Promise((resolve) => new MutationObserver(() => {
-    if (document.querySelector("#status")?.textContent) resolve(performance.now());
+    if (document.querySelector("%s")) resolve(performance.now());
 }).observe(document, { childList: true, subtree: true }))"""
 
 
@@ -43,38 +43,50 @@ class Cold(NamedTuple):
     kilobytes: float
     milliseconds: float
 
-
-class Sitegen:
-    """Measured through its real search page, with the stylesheet and the counts for narrowing."""
-
-    page = "search.html"
-    titles = "async (q) => (await sitegen.search(q, {limit: 10})).results.map((r) => r.title)"
-
-    def first_results(self, page: Page, url: str, query: str) -> float:
-        page.add_init_script(_WHEN_SHOWN)
-        page.goto(f"{url}search.html?q={quote(query)}", wait_until="commit")
-        return float(page.evaluate("window.shown"))
+    def __str__(self) -> str:
+        return f"{self.kilobytes:.0f} KB, {self.milliseconds:.0f} ms"
 
 
-class Pagefind:
-    """Measured through its bare engine on an empty page, which is in its favour."""
+class Engine(NamedTuple):
+    titles: str
+    """A function from a query to the first ten titles, which loads the engine if need be."""
+    page: str
+    """The address of a whole search page, up to its query."""
+    result: str
+    """The selector of a result on that page."""
 
-    page = BLANK_PAGE
-    titles = """async (q) => {
-        const found = await (await import("/pagefind/pagefind.js")).search(q);
-        return (await Promise.all(found.results.slice(0, 10).map((r) => r.data()))).map((r) => r.meta.title);
-    }"""
-
-    def first_results(self, page: Page, url: str, query: str) -> float:
-        script = (
+    def bare(self, page: Page, url: str, query: str) -> float:
+        """On an empty page: the engine, the index and the ten result cards."""
+        page.add_init_script(
             f"window.shown = ({self.titles})({json.dumps(query)}).then(() => performance.now())"
         )
-        page.add_init_script(script)
-        page.goto(url + BLANK_PAGE, wait_until="commit")
+        page.goto(url + "blank.html", wait_until="commit")
+        return float(page.evaluate("window.shown"))
+
+    def whole(self, page: Page, url: str, query: str) -> float:
+        """With the tool's own interface, until the results are in the page."""
+        page.add_init_script(_WHEN_SHOWN % self.result)
+        page.goto(url + self.page + quote(query), wait_until="commit")
         return float(page.evaluate("window.shown"))
 
 
-Engine = Sitegen | Pagefind
+SITEGEN = Engine(
+    """async (query) => {
+        if (!window.sitegen) await import("/static/search.js");
+        return (await sitegen.search(query, { limit: 10 })).results.map((result) => result.title);
+    }""",
+    "search.html?q=",
+    "#status:not(:empty)",
+)
+PAGEFIND = Engine(
+    """async (query) => {
+        const { results } = await (await import("/pagefind/pagefind.js")).search(query);
+        return Promise.all(results.slice(0, 10).map(async (result) => (await result.data()).meta.title));
+    }""",
+    "pagefind.html?",
+    ".pagefind-ui__results:has(.pagefind-ui__result-link):not(:has(.pagefind-ui__loading))",
+)
+Way = Callable[[Page, str, str], float]
 
 
 @contextmanager
@@ -92,18 +104,20 @@ def papers_of(content: Path) -> list[Paper]:
     return [Paper(r["title"], r["authors"][0]["family"] if r["authors"] else "") for r in records]
 
 
-def cold_query(browser: Browser, host: Host, engine: Engine) -> Cold:
+def cold_query(browser: Browser, host: Host, way: Way) -> Cold:
     """The median of the ten queries, each in a fresh context. The first round warms the host."""
-    rounds = [[_cold(browser, host, engine, query) for query in QUERIES] for _ in range(4)][1:]
+    rounds = [[_cold(browser, host, way, query) for query in QUERIES] for _ in range(4)][1:]
     by_query = [Cold(*map(median, zip(*runs, strict=True))) for runs in zip(*rounds, strict=True)]
     return Cold(*map(median, zip(*by_query, strict=True)))
 
 
-def _cold(browser: Browser, host: Host, engine: Engine, query: str) -> Cold:
+def _cold(browser: Browser, host: Host, way: Way, query: str) -> Cold:
     with browser.new_context() as context:
         page = context.new_page()
+        # A new window keeps Chromium busy for a while, which is neither engine's doing.
+        page.wait_for_timeout(700)
         host.sent.clear()
-        milliseconds = engine.first_results(page, host.url, query)
+        milliseconds = way(page, host.url, query)
         page.wait_for_load_state("networkidle")
         return Cold(sum(host.sent) / 1000, milliseconds)
 
@@ -121,7 +135,7 @@ def known_item_mrr(browser: Browser, host: Host, engine: Engine, papers: list[Pa
 def pasted_titles_first(browser: Browser, host: Host, papers: list[Paper]) -> float:
     chosen = _sample(papers, 1000)
     return mean(
-        rank == 1 for rank in _ranks(browser, host, Sitegen(), [p.title for p in chosen], chosen)
+        rank == 1 for rank in _ranks(browser, host, SITEGEN, [p.title for p in chosen], chosen)
     )
 
 
@@ -164,7 +178,7 @@ def _ranks(
     """Where the first result with each paper's title stands; 0 if it is not among the ten."""
     with browser.new_context() as context:
         page = context.new_page()
-        page.goto(host.url + engine.page)
+        page.goto(host.url + "blank.html")
         found = [
             [fold(title) for title in page.evaluate(engine.titles, query)] for query in queries
         ]

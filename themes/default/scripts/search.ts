@@ -1,4 +1,4 @@
-// The script of search.html.
+// The script of search.html. Any other page at the root of the site may load it for `sitegen.search`.
 
 import { OfflinePanel } from "./offline/panel";
 import { type Options, type Results, Searcher } from "./search/searcher";
@@ -12,5 +12,12 @@ declare global {
 
 const searcher = new Searcher();
 window.sitegen = { search: (query, options) => searcher.search(query, options) };
-new SearchPage(searcher).start();
-if (OfflinePanel.isPossible()) new OfflinePanel(searcher.parts).start();
+
+// The index can be on its way while the page is still being laid out. A failure shows later.
+searcher.index().catch(() => {});
+
+addEventListener("DOMContentLoaded", async () => {
+  if (!document.getElementById("results")) return;
+  await new SearchPage(searcher).start();
+  if (OfflinePanel.isPossible()) await new OfflinePanel(searcher.parts).start();
+});

@@ -7,16 +7,16 @@ import { Ids } from "./ids";
 import type { Index } from "./index";
 import { exactTerm, FIRST_DOCUMENT } from "./layout";
 import { type Match, Matcher } from "./matcher";
+import type { Pace } from "./pace";
 import { decode } from "./postings";
 import { isRestrictive, LimitError, parse, type Query } from "./query";
-import { type Clause, scores } from "./ranking";
+import { type Clause, highest, scores } from "./ranking";
 import { similarTo } from "./similar";
 
 export const SORTS = ["newest", "oldest", "added"] as const;
 
 const MOST_SIMILAR = 50;
 const MOST_VERIFIED = 20;
-const BREATH_MS = 25;
 const IDENTIFIER = /\b(?:10\.\d{4,9}\/|RePEc:\w+:\w+:)\S+/gi;
 
 export interface Request {
@@ -33,7 +33,10 @@ export interface Request {
 }
 
 export interface Answer {
-  ids: number[];
+  found: Ids;
+  total: number;
+  /** So many of the ids, in order. */
+  first: (count: number) => Promise<number[]>;
   scores: Float64Array;
   query?: Query;
   clauses: Clause[];
@@ -44,12 +47,10 @@ export interface Answer {
 }
 
 export class Search {
-  private breathed = performance.now();
-
   constructor(
     private readonly index: Index,
     private readonly request: Request,
-    private readonly signal?: AbortSignal,
+    private readonly pace: Pace,
   ) {}
 
   async run(): Promise<Answer> {
@@ -72,12 +73,8 @@ export class Search {
     const { query: text, matchCase = false, titlesOnly = false } = this.request;
     if (!text.trim()) return this.ordered({ ids: await this.documents(), clauses: [] });
     const query = parse(text);
-    const matcher = new Matcher(this.index, {
-      matchCase,
-      titlesOnly,
-      shouted: text === text.toUpperCase(),
-      pause: this.pause,
-    });
+    const manner = { matchCase, titlesOnly, shouted: text === text.toUpperCase() };
+    const matcher = new Matcher(this.index, manner, this.pace);
     const identifiers = text.match(IDENTIFIER)?.slice(0, MOST_VERIFIED) ?? [];
     const [match, exact] = await Promise.all([
       query ? matcher.match(query) : { ids: new Ids(), clauses: [] },
@@ -99,9 +96,7 @@ export class Search {
     const match = await similarTo(this.index, card);
     const candidates = match.ids.toArray().filter((other) => other >= FIRST_DOCUMENT);
     const scored = await this.scores(match.clauses, candidates);
-    const best = candidates
-      .sort((a, b) => (scored[b] ?? 0) - (scored[a] ?? 0))
-      .slice(0, MOST_SIMILAR);
+    const best = highest(candidates, (other) => scored[other] ?? 0, MOST_SIMILAR);
     const answer = await this.ordered({ ...match, ids: Ids.of(best) });
     return { ...answer, notice: `Papers similar to “${plainTitle(card)}”.` };
   }
@@ -143,44 +138,35 @@ export class Search {
 
   private async ordered(match: Match & Partial<Fallback>, exact = new Ids()): Promise<Answer> {
     const { clauses, coverage, notice = "" } = match;
-    const ids = (await this.narrowed(match.ids)).toArray();
-    const scored = await this.scores(clauses, ids);
     const { sort } = this.request;
-    const keys = sort ? new Float64Array(scored.length) : scored.slice();
-    if (sort === "newest" || sort === "oldest") {
-      const dates = await datesOf(this.index, keys.length);
-      for (const id of ids) keys[id] = sort === "newest" ? (dates[id] ?? 0) : -(dates[id] || 1e9);
-    } else if (!sort) {
-      for (const id of ids)
-        keys[id] = (keys[id] ?? 0) + 1e4 * (coverage?.get(id) ?? 0) + (exact.has(id) ? 1e9 : 0);
-    }
-    await this.pause();
-    // The sort is stable, and of equals the later accession comes first.
+    const found = await this.narrowed(match.ids);
+    const ids = await this.pace.step(() => found.toArray());
+    const scored = await this.scores(clauses, ids);
+    const dates =
+      sort === "newest" || sort === "oldest" ? await datesOf(this.index, scored.length) : [];
+    const key = {
+      relevance: (id: number) =>
+        (scored[id] ?? 0) + 1e4 * (coverage?.get(id) ?? 0) + (exact.has(id) ? 1e9 : 0),
+      newest: (id: number) => dates[id] ?? 0,
+      oldest: (id: number) => -(dates[id] || 1e9),
+      added: (id: number) => id,
+    }[sort ?? "relevance"];
+    // Of equals, the later accession comes first.
     if (sort !== "oldest") ids.reverse();
-    ids.sort((a, b) => (keys[b] as number) - (keys[a] as number));
-    return { ids, scores: scored, clauses, notice, isFallback: notice !== "" };
+    const first = (count: number) => this.pace.step(() => highest(ids, key, count));
+    return {
+      found,
+      total: ids.length,
+      first,
+      scores: scored,
+      clauses,
+      notice,
+      isFallback: notice !== "",
+    };
   }
 
   private scores(clauses: Clause[], ascendingIds: number[]): Promise<Float64Array> {
-    return scores(
-      ascendingIds.length ? clauses : [],
-      this.index.boosts,
-      (ascendingIds.at(-1) ?? 0) + 1,
-      this.pause,
-    );
+    const size = (ascendingIds.at(-1) ?? -1) + 1;
+    return scores(size ? clauses : [], this.index.boosts, size, this.pace);
   }
-
-  private breath?: Promise<void>;
-
-  /** All the parts of a query that are under way wait for the same breath. */
-  private readonly pause = async (): Promise<void> => {
-    while (performance.now() - this.breathed > BREATH_MS) {
-      this.breath ??= new Promise<void>((resolve) => setTimeout(resolve)).then(() => {
-        this.breathed = performance.now();
-        this.breath = undefined;
-      });
-      await this.breath;
-    }
-    this.signal?.throwIfAborted();
-  };
 }

@@ -100,17 +100,16 @@ async function mostWords(matcher: Matcher, query: Query): Promise<Fallback | und
   const allowed = conditions.length
     ? (await matcher.match({ kind: "and", parts: conditions })).ids
     : undefined;
-  const matches = await Promise.all(words.map((word) => matcher.match(word)));
+  const matches = await matcher.matches(words);
   const coverage = new Map<number, number>();
   let best = 0;
-  for (const { ids } of matches) {
+  await matcher.pace.each(matches, ({ ids }) => {
     for (const id of (allowed ? ids.and(allowed) : ids).toArray()) {
       const count = (coverage.get(id) ?? 0) + 1;
       coverage.set(id, count);
       best = Math.max(best, count);
     }
-    await matcher.manner.pause();
-  }
+  });
   return {
     ids: Ids.of([...coverage].flatMap(([id, count]) => (count >= best * 0.75 ? id : []))),
     clauses: matches.flatMap(({ clauses }) => clauses),

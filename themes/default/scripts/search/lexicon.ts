@@ -46,9 +46,8 @@ export class Lexicon {
 
   /** The list of prefixes may be from an earlier deploy, so each shard's own cuts decide. */
   private async shardOf(term: string): Promise<Shard> {
-    const longest = (prefixes: string[]) => prefixes.findLast((prefix) => term.startsWith(prefix));
-    let shard = await this.shard(longest(await this.prefixes()) ?? "");
-    for (let cut = longest(shard.cuts); cut !== undefined; cut = longest(shard.cuts)) {
+    let shard = await this.shard(longestPrefix(term, await this.prefixes()) ?? "");
+    for (let cut = longestPrefix(term, shard.cuts); cut; cut = longestPrefix(term, shard.cuts)) {
       shard = await this.shard(cut);
     }
     return shard;
@@ -57,4 +56,11 @@ export class Lexicon {
   private shard(prefix: string): Promise<Shard> {
     return this.parts.load(shardName(this.name, prefix));
   }
+}
+
+function longestPrefix(term: string, prefixes: string[]): string | undefined {
+  for (let end = term.length; end > 0; end--) {
+    if (prefixes.includes(term.slice(0, end))) return term.slice(0, end);
+  }
+  return undefined;
 }

@@ -6,7 +6,10 @@ const HEAD = 5;
 /** The rows one after another, each `width` numbers long, with its id first. */
 export function decode(postings: string, width: number): Int32Array {
   const rows = new Int32Array(postings.length);
-  let [size, id, value, shift] = [0, 0, 0, 0];
+  let size = 0;
+  let id = 0;
+  let value = 0;
+  let shift = 0;
   for (let at = 0; at < postings.length; at++) {
     const code = postings.charCodeAt(at);
     if (code === RUN_MARK) {

@@ -4,6 +4,7 @@ import { cardsOf, plainTitle } from "./cards";
 import { type Answer, type Request, Search } from "./engine";
 import { Index } from "./index";
 import { FIELDS } from "./layout";
+import { Pace } from "./pace";
 import { PartError, Parts } from "./parts";
 import { merged } from "./ranking";
 
@@ -29,7 +30,7 @@ export class Searcher {
 
   /** A part may be missing because the site was deployed again, so we start afresh once. */
   async answer(request: Request, signal?: AbortSignal): Promise<Answer> {
-    const attempt = async () => new Search(await this.index(), request, signal).run();
+    const attempt = async () => new Search(await this.index(), request, new Pace(signal)).run();
     try {
       return await attempt();
     } catch (error) {
@@ -41,9 +42,9 @@ export class Searcher {
 
   async search(query: string, { limit = 10, ...options }: Options = {}): Promise<Results> {
     const answer = await this.answer({ ...options, query: String(query ?? "") });
-    const cards = await cardsOf(this.parts, answer.ids.slice(0, limit));
+    const cards = await cardsOf(this.parts, await answer.first(limit));
     const found: Results = {
-      total: answer.ids.length,
+      total: answer.total,
       results: cards.map((card) => ({
         handle: card.handle,
         title: plainTitle(card),
@@ -52,7 +53,7 @@ export class Searcher {
       })),
       terms: merged(answer.clauses).map(({ term, fields }) => ({
         term,
-        fields: fields.map((field) => FIELDS[field] ?? ""),
+        fields: FIELDS.filter((_, field) => (fields >> field) & 1),
       })),
     };
     const notice = answer.notice ? { notice: answer.notice } : {};

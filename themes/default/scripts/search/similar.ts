@@ -4,9 +4,10 @@ import { type Card, plainTitle } from "./cards";
 import { Ids } from "./ids";
 import { type Index, stem } from "./index";
 import { ABSTRACT, KEYWORDS, TITLE } from "./layout";
-import type { Match } from "./matcher";
-import { decode, eachRow } from "./postings";
+import { addHolders, type Match } from "./matcher";
+import { decode } from "./postings";
 import { idf } from "./ranking";
+import { bits } from "./terms";
 import { fold } from "./words";
 
 const CANDIDATES = 24;
@@ -32,13 +33,13 @@ export async function similarTo(index: Index, card: Card): Promise<Match> {
   const weighed = candidates.map(async ([term, times]) => {
     const postings = await corpus.words.postings(term);
     const boost = Math.sqrt(times) * idf(decode(postings, 3).length / 3, corpus.totals.count);
-    return { corpus, term, postings, boost, fields: [TITLE, ABSTRACT, KEYWORDS] };
+    return { corpus, term, postings, boost, fields: bits([TITLE, ABSTRACT, KEYWORDS]) };
   });
   const others = (postings: string) =>
     decode(postings, 3).some((id, at) => at % 3 === 0 && id !== card.id);
   const shared = (await Promise.all(weighed)).filter(({ postings }) => others(postings));
   const clauses = shared.sort((a, b) => b.boost - a.boost).slice(0, TELLING);
   const ids = new Ids();
-  for (const { postings } of clauses) eachRow(postings, 3, (id) => ids.add(id));
+  for (const { postings, fields } of clauses) addHolders(ids, decode(postings, 3), 3, fields);
   return { ids: ids.without(Ids.of([card.id])), clauses };
 }

@@ -20,6 +20,9 @@ function plain(text: string): string {
 
 /** The words without their accents, in the case that they were written in. */
 export function writtenWords(text: string): string[] {
+  // Compiling the patterns for all of Unicode takes longer than a whole search.
+  if (/^[ -~]*$/.test(text))
+    return (text.match(/[A-Za-z0-9]+/g) ?? []).map((word) => word.slice(0, MAX_WORD));
   const bare = plain(plain(text).normalize("NFKD").replace(IGNORED, "").normalize("NFC"));
   return [...bare.matchAll(WORD)].flatMap(([whole, run]) => {
     const letters = [...whole];
@@ -37,5 +40,5 @@ export function fold(text: string): string {
 }
 
 export function isCjk(word: string): boolean {
-  return STARTS_CJK.test(word);
+  return word > "\u1000" && STARTS_CJK.test(word);
 }

@@ -13,9 +13,11 @@ type Span = [start: number, end: number];
 
 export class Highlighter {
   private readonly terms: Set<string>;
+  private readonly initials: Set<string | undefined>;
 
   constructor(answer: Answer) {
     this.terms = new Set(answer.clauses.map(({ term }) => term));
+    this.initials = new Set([...this.terms].map((term) => term[0]));
   }
 
   marked(text: string): (Node | string)[] {
@@ -54,7 +56,8 @@ export class Highlighter {
       let from = 0;
       const words = fold(run).split(" ");
       for (const word of words) {
-        const matches = this.terms.has(word) || this.terms.has(stem(word));
+        const matches =
+          this.initials.has(word[0]) && (this.terms.has(word) || this.terms.has(stem(word)));
         const at = words.length === 1 ? 0 : run.toLowerCase().indexOf(word, from);
         if (matches && at >= 0)
           add(index + at, index + (words.length === 1 ? run.length : at + word.length));

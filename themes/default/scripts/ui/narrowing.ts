@@ -1,9 +1,9 @@
 // The links that narrow the results, with their counts.
 
 import { counts, FACETS, type Facet, type Names, names } from "../search/facets";
-import { Ids } from "../search/ids";
+import type { Ids } from "../search/ids";
 import type { Index } from "../search/index";
-import { element } from "./dom";
+import { element, grouped } from "./dom";
 import type { State } from "./state";
 
 const SHOWN = 6;
@@ -15,12 +15,7 @@ const HEADINGS: Record<Facet, string> = {
   jel: "JEL",
 };
 
-export async function narrowingLinks(
-  index: Index,
-  found: number[],
-  state: State,
-): Promise<HTMLElement[]> {
-  const ids = Ids.of(found);
+export async function narrowingLinks(index: Index, ids: Ids, state: State): Promise<HTMLElement[]> {
   const sections = FACETS.map(async (facet) => {
     const chosen = state.get(facet).toLowerCase();
     const [counted, known] = await Promise.all([counts(index, ids, facet, chosen), names(index)]);
@@ -41,9 +36,7 @@ export async function narrowingLinks(
     };
     const values = [...counted].filter(([value]) => value !== chosen);
     values.sort(([a, m], [b, n]) => (facet === "year" ? Number(b) - Number(a) : n - m));
-    const items = values
-      .slice(0, MOST)
-      .map(([value, count]) => link(value, count.toLocaleString("en")));
+    const items = values.slice(0, MOST).map(([value, count]) => link(value, grouped(count)));
     return section(facet, chosen ? [link(chosen, "remove", true), ...items] : items);
   });
   return (await Promise.all(sections)).flat();

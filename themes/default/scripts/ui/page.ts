@@ -5,7 +5,7 @@ import type { Answer } from "../search/engine";
 import { isRestrictive } from "../search/query";
 import type { Searcher } from "../search/searcher";
 import { AdvancedForm } from "./advanced";
-import { byId, counted, element, reason } from "./dom";
+import { byId, counted, element, grouped, reason } from "./dom";
 import { Highlighter } from "./highlight";
 import { narrowingLinks } from "./narrowing";
 import { PAGE_LENGTH, pageLinks, resultItem } from "./results";
@@ -30,7 +30,8 @@ export class SearchPage {
 
   constructor(private readonly searcher: Searcher) {}
 
-  start(): void {
+  /** Resolves once the page shows what its address asks for. */
+  async start(): Promise<void> {
     const fromBox = () => ({
       q: this.box.value,
       similar: "",
@@ -47,8 +48,8 @@ export class SearchPage {
     for (const id of ["pages", "facets", "status", "quick-update"])
       byId(id).addEventListener("click", (event) => this.follow(event));
     addEventListener("popstate", () => this.arrive());
-    this.arrive();
     if (!this.state.asksForResults) this.box.focus();
+    await this.arrive();
   }
 
   private startAdvanced(): void {
@@ -121,7 +122,7 @@ export class SearchPage {
     this.arrive();
   }
 
-  private arrive(): void {
+  private arrive(): Promise<unknown> {
     clearTimeout(this.timer);
     this.typing = false;
     this.state = new State();
@@ -130,7 +131,7 @@ export class SearchPage {
     this.running = new AbortController();
     const { signal } = this.running;
     byId("found").setAttribute("aria-busy", "true");
-    this.showResults(this.state, signal)
+    return this.showResults(this.state, signal)
       .catch((error) => signal.aborted || this.fail(error))
       .finally(() => signal.aborted || byId("found").removeAttribute("aria-busy"));
   }
@@ -157,12 +158,10 @@ export class SearchPage {
     signal.throwIfAborted();
     if (!state.asksForResults) return this.clear();
     const answer = await this.searcher.answer(state.request(), signal);
-    const pages = Math.ceil(answer.ids.length / PAGE_LENGTH);
+    const pages = Math.ceil(answer.total / PAGE_LENGTH);
     const page = Math.max(1, Math.min(state.page, pages));
-    const cards = await cardsOf(
-      index.parts,
-      answer.ids.slice((page - 1) * PAGE_LENGTH, page * PAGE_LENGTH),
-    );
+    const ids = (await answer.first(page * PAGE_LENGTH)).slice((page - 1) * PAGE_LENGTH);
+    const cards = await cardsOf(index.parts, ids);
     signal.throwIfAborted();
     const highlighter = new Highlighter(answer);
     byId("results").replaceChildren(...cards.map((card) => resultItem(card, highlighter)));
@@ -172,16 +171,16 @@ export class SearchPage {
     this.announce(
       state,
       answer,
-      pages > 1 ? `, page ${page} of ${pages.toLocaleString("en")}` : "",
+      pages > 1 ? `, page ${page} of ${grouped(pages)}` : "",
       index.texts.totals.count > 0,
     );
-    const links = await narrowingLinks(index, answer.ids, state);
+    const links = await narrowingLinks(index, answer.found, state);
     signal.throwIfAborted();
     byId("facets").replaceChildren(...links);
   }
 
   private announce(state: State, answer: Answer, page: string, hasTexts: boolean): void {
-    const total = answer.ids.length;
+    const { total } = answer;
     const count = total
       ? `${counted(total, "result")}${page}.`
       : answer.notice && !answer.isFallback

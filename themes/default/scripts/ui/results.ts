@@ -7,6 +7,11 @@ import type { State } from "./state";
 
 export const PAGE_LENGTH = 10;
 
+const MONTHS =
+  "January February March April May June July August September October November December".split(
+    " ",
+  );
+
 export function resultItem(card: Card, highlighter: Highlighter): HTMLElement {
   const snippet = highlighter.snippet(card.abstract || card.keywords.join("; "));
   const source = [card.series, dateInWords(card.date)]
@@ -48,15 +53,8 @@ function access(card: Card): HTMLElement {
 }
 
 function dateInWords(date: string): string {
-  const [year = 0, month, day] = date.split("-").map(Number);
-  if (!month) return date;
-  const format = {
-    year: "numeric",
-    month: "long",
-    day: day ? "numeric" : undefined,
-    timeZone: "UTC",
-  } as const;
-  return new Date(Date.UTC(year, month - 1, day ?? 1)).toLocaleDateString("en-GB", format);
+  const [year, month = 0, day] = date.split("-").map(Number);
+  return [day, MONTHS[month - 1], year].filter(Boolean).join(" ");
 }
 
 export function pageLinks(state: State, page: number, pages: number): HTMLElement[] {
