@@ -1,5 +1,6 @@
 """Runs the benchmarks, and prints each figure as it comes."""
 
+import compileall
 import platform
 import tempfile
 from collections.abc import Iterator
@@ -145,6 +146,7 @@ def _shown(run: Run) -> str:
 @click.option("--tenfold", is_flag=True, help="Also build ten times the catalogue, once.")
 def main(content: Path, baseline: Path | None, runs: int, tenfold: bool) -> None:
     """Measure sitegen on CONTENT, a content folder or an archive of one. It is copied first."""
+    compileall.compile_dir(_SAMPLE.parent / "sitegen", quiet=1)  # As installing does.
     memory = psutil.virtual_memory().total / 2**30
     click.echo(
         f"{platform.machine()}, {core_count()} cores, {memory:.0f} GiB, Python {platform.python_version()}"

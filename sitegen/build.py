@@ -85,8 +85,7 @@ def _build(plan: Plan, settings: Settings, theme: Theme, progress: Progress) -> 
         if changes.register_changed and plan.keep_register:
             save_register(store, register_file)
         store.commit()
-        workshop = Workshop(site, plan.cache, plan.output, not edition.output.visible_names())
-        _publish(edition, workshop, changes, indexing, workers)
+        _publish(edition, Workshop(site, plan.cache), changes, indexing, workers)
         found = list(_problems(store, content, plan))
         return Outcome(
             settings,
@@ -105,13 +104,14 @@ def _publish(
     if due == set():
         return
     edition.begin()
+    work = partial(run_batch, workshop, edition.writer)
     # The workers write the pages while this process puts the index together.
     jobs = edition.redo(due_jobs(workshop, due, of_index=False))
-    pages = workers.map("Writing pages", partial(run_batch, workshop), batches(jobs))
+    pages = workers.map("Writing pages", work, batches(jobs))
     shards = indexing.finish()
     edition.record(pages)
     jobs = edition.redo(due_jobs(workshop, due and due | shards, of_index=True))
-    edition.record(workers.map("Writing the index", partial(run_batch, workshop), batches(jobs)))
+    edition.record(workers.map("Writing the index", work, batches(jobs)))
     # These list the files of the other jobs, so they come after them.
     if base_url := workshop.site.settings.base_url:
         edition.add("sitemaps", sitemaps(base_url, edition.ledger.sitemap_paths()))

@@ -12,7 +12,7 @@ from sitegen.model.site_file import Maker
 from sitegen.pages.makers import PageFiles
 from sitegen.pages.site import Site
 from sitegen.publish.ledger import Done
-from sitegen.publish.output import Output
+from sitegen.publish.writer import Writer
 from sitegen.search import shards
 from sitegen.search.files import CardFiles, ShardFiles
 
@@ -30,12 +30,10 @@ _WEIGHTS = {
 
 
 class Workshop(NamedTuple):
-    """All that a worker needs to know."""
+    """Where a worker finds all that it needs."""
 
     site: Site
     cache: Path
-    output: Path
-    output_is_empty: bool
 
 
 class _Sources(NamedTuple):
@@ -69,8 +67,8 @@ def batches(jobs: Iterable[str], limit: int = _BATCH_WEIGHT) -> list[list[str]]:
     return found
 
 
-def run_batch(workshop: Workshop, jobs: list[str]) -> Done:
-    done, output = Done.nothing(), Output(workshop.output, is_empty=workshop.output_is_empty)
+def run_batch(workshop: Workshop, writer: Writer, jobs: list[str]) -> Done:
+    done = Done.nothing()
     with _open_sources(workshop) as (catalogue, pages, cards, index):
         makers: dict[str, Maker] = pages.makers() | cards.makers() | index.makers()
         # Rendering and writing by turns, a few hundred pages each, is quicker than page by page.
@@ -81,7 +79,7 @@ def run_batch(workshop: Workshop, jobs: list[str]) -> Done:
                 catalogue.reads = set()
                 made.append((job, list(makers[kind](name)), catalogue.reads))
             for job, files, reads in made:
-                done.add(job, files, reads, output)
+                done.add(job, files, reads, writer)
     return done
 
 

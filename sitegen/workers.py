@@ -17,7 +17,7 @@ from sitegen.progress import Progress
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
-_WORTH_A_POOL = 4
+_WORTH_A_POOL = 6
 _AHEAD = 16
 
 

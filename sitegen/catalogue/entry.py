@@ -8,7 +8,7 @@ from sitegen.model.handle import document_path, series_of
 from sitegen.model.records import Document
 
 _NAMES_SHOWN = 8
-_DIGITS = re.compile(r"\d+")
+_DIGITS = re.compile(r"0*([0-9]+)")
 
 
 class Entry(Struct, frozen=True, array_like=True, gc=False):
@@ -36,7 +36,7 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
             series=series_of(document.handle),
             place=_place(document),
             online=document.online,
-            order=f"{date.as_iso() if date else ''} {_DIGITS.sub(_sortable, numbering[:100])}",
+            order=f"{date.as_iso() if date else ''} {_sortable(numbering[:100])}",
         )
 
 
@@ -57,7 +57,8 @@ def _place(document: Document) -> str:
     return ", ".join(filter(None, [issue, document.pages.replace("-", "–")]))
 
 
-def _sortable(number: re.Match[str]) -> str:
-    """Its length comes first, so that 9 sorts before 10."""
-    digits = number[0].lstrip("0")
-    return chr(48 + len(digits)) + digits
+def _sortable(text: str) -> str:
+    """Each number gets its length before it, so that 9 sorts before 10."""
+    parts = _DIGITS.split(text)
+    parts[1::2] = [chr(48 + len(digits)) + digits for digits in parts[1::2]]
+    return "".join(parts)

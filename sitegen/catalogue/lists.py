@@ -1,7 +1,10 @@
 """Keeping each list's members, label and counts true as documents come and go."""
 
 import sqlite3
+from itertools import chain
 from typing import NamedTuple
+
+from msgspec import json
 
 from sitegen.catalogue import keys
 from sitegen.catalogue.database import listed
@@ -12,9 +15,9 @@ from sitegen.model.records import Archive, Person, Series
 _AMONG = "IN (SELECT value FROM json_each(?))"
 # From the lists that hold documents up to the lists of lists.
 _LEVELS = (
-    ("author", "series-year", "access-year", "keyword"),
-    ("authors", "series", "access"),
-    ("archive",),
+    ("author:", "series-year:", "access-year:", "keyword:"),
+    ("authors:", "series:", "access:"),
+    ("archive:",),
 )
 
 
@@ -43,40 +46,34 @@ def refile(store: sqlite3.Connection, numbers: list[int]) -> set[str]:
         store.execute(f"DELETE FROM {table} WHERE number {_AMONG}", among)
         store.execute(f"INSERT INTO {table} SELECT number, {value} {current}", among)
     store.execute(f"INSERT INTO members SELECT filing.key, number, filing.value {filings}", among)
-    new = (
-        store.execute(f"SELECT DISTINCT key FROM members WHERE number {_AMONG}", among)
-        if numbers
-        else []
-    )
-    return {key for key, _ in old} | {key for (key,) in new}
+    changed = {key for key, _ in old}
+    for (new,) in store.execute(f"SELECT filings FROM filed WHERE number {_AMONG}", among):
+        changed.update(json.decode(new))
+    return changed
 
 
 def relist(store: sqlite3.Connection, changed: set[str], described: set[str]) -> set[str]:
     """Returns the further keys that have changed because these have."""
     dirty: set[str] = set()
     for depth, kinds in enumerate(_LEVELS):
-        level = sorted(key for key in changed | described | dirty if key.partition(":")[0] in kinds)
-        old = {
-            row[0]: Listing(*row)
-            for row in store.execute(f"SELECT * FROM lists WHERE key {_AMONG}", (listed(level),))
-        }
+        candidates = chain(changed if depth == 0 else dirty, described)
+        level = sorted({key for key in candidates if key.startswith(kinds)})
+        rows = store.execute(f"SELECT * FROM lists WHERE key {_AMONG}", (listed(level),))
+        old = {row[0]: Listing(*row) for row in rows}
         new = _of_lists(store, level) if depth else _of_documents(store, level)
-        store.executemany(
-            "DELETE FROM lists WHERE key = ?", [(key,) for key in old.keys() - new.keys()]
-        )
-        different = [listing for key, listing in new.items() if old.get(key) != listing]
-        store.executemany("REPLACE INTO lists VALUES (?, ?, ?, ?, ?, ?)", different)
-        for listing in [
-            *different,
-            *(listing for key, listing in old.items() if new.get(key) != listing),
-        ]:
-            dirty.add(listing.parent)
-            if depth:
-                dirty.add(f"every:{listing.key.partition(':')[0]}")
-            if listing.key not in old or listing.key not in new:
-                dirty.add(f"outline:{listing.parent}")
-            if depth and _label(old.get(listing.key)) != _label(new.get(listing.key)):
-                dirty.add(f"about:{listing.key}")
+        gone = [listing for key, listing in old.items() if new.get(key) != listing]
+        come = [listing for key, listing in new.items() if old.get(key) != listing]
+        store.executemany("DELETE FROM lists WHERE key = ?", [listing[:1] for listing in gone])
+        store.executemany("INSERT INTO lists VALUES (?, ?, ?, ?, ?, ?)", come)
+        dirty |= {listing.parent for listing in gone + come}
+        arrived_or_left = {
+            each.parent for each in gone + come if each.key not in old or each.key not in new
+        }
+        dirty |= {f"outline:{parent}" for parent in arrived_or_left}
+        for key, *_ in gone + come if depth else ():
+            dirty.add(f"every:{key.partition(':')[0]}")
+            if _label(old.get(key)) != _label(new.get(key)):
+                dirty.add(f"about:{key}")
     return dirty
 
 

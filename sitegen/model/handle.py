@@ -22,6 +22,7 @@ _SLUG_WORD = re.compile("[a-z0-9]+")
 _PLAIN_NAME = re.compile(r"[a-z0-9 ]{2,60}")
 
 
+@lru_cache(maxsize=16)  # Asked several times in a row for each document.
 def series_of(handle: str) -> str:
     """The handle of a document's series, in lower case."""
     parts = handle.lower().split(":", 3)

@@ -47,24 +47,22 @@ class Renderer:
         self._environment = environment(site.theme)
         contact = site.settings.contact
         self._shared = {
+            **self._environment.globals,
             "site": site.settings,
             "navigation": site.navigation,
             "has_custom_style": site.has_custom_style,
             "contact_url": contact and (web_address(contact) or f"mailto:{contact}"),
         }
 
-    def page(
-        self, template: str, path: str, *, in_sitemap: bool = True, **values: object
-    ) -> SiteFile:
-        context = {
-            **self._shared,
-            "path": path,
-            "root": "../" * path.count("/"),
-            "indexed": in_sitemap,
-            **values,
-        }
+    def page(self, name: str, path: str, *, in_sitemap: bool = True, **values: object) -> SiteFile:
+        values.setdefault("root", "../" * path.count("/"))
+        values.update(self._shared, path=path, indexed=in_sitemap)
         try:
-            html = self._environment.get_template(template).render(context)
+            template = self._environment.get_template(name)
+            try:  # As `template.render`, without its two copies of the values.
+                html = "".join(template.root_render_func(template.new_context(values, shared=True)))
+            except Exception:
+                self._environment.handle_exception()
         except Exception as error:
-            raise explained(error, template) from None
+            raise explained(error, name) from None
         return SiteFile(path, html.encode(), in_sitemap)

@@ -6,13 +6,15 @@ from sitegen.catalogue.database import note, set_note
 from sitegen.model.site_file import SiteFile
 from sitegen.publish import manifest
 from sitegen.publish.ledger import Done, Ledger
-from sitegen.publish.output import Output, file_digest
+from sitegen.publish.output import Output
+from sitegen.publish.writer import Writer, file_digest
 
 
 class Edition:
     def __init__(self, output: Output, ledger: Ledger, basis: str) -> None:
         """`basis` names all that the last edition must have been made from, for this to build on it."""
         self.output, self.ledger = output, ledger
+        self.writer = Writer(str(output.root), is_draft=False)
         self.written = self.removed = 0
         self.is_incremental = not output.is_unfinished() and note(
             ledger.database, "basis"
@@ -29,7 +31,7 @@ class Edition:
         return {*self.ledger.readers(keys), *self.ledger.makers(damaged)}
 
     def begin(self) -> None:
-        self.output.begin()
+        self.writer = self.output.begin()
         if not self.is_incremental:
             self.ledger.forget_all()
             self._earlier = {*manifest.published_paths(self.output.root), *self.output.own_files()}
@@ -50,7 +52,7 @@ class Edition:
         """A job that is made from the ledger itself, and so comes after the others."""
         self.redo({job})
         done = Done.nothing()
-        done.add(job, files, set(), self.output)
+        done.add(job, files, set(), self.writer)
         self.record([done])
 
     def finish(self, basis: str) -> None:
@@ -65,9 +67,10 @@ class Edition:
         self.removed = self.output.remove(
             sorted(path for path in self._earlier if not self.ledger.has(path))
         )
-        self.written += self.output.write(
+        self.written += self.writer.write(
             manifest.INDEX, manifest.listing(self.ledger.part(manifest.OWN_PART))
         )[2]
+        self.output.reveal()
         set_note(self.ledger.database, "finished", str(self.output.finish()))
         set_note(self.ledger.database, "basis", self._sealed(basis))
         self.ledger.database.commit()

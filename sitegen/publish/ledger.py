@@ -11,6 +11,7 @@ from sitegen.catalogue.database import listed, open_database
 from sitegen.model.site_file import SiteFile
 from sitegen.publish import manifest
 from sitegen.publish.output import Output
+from sitegen.publish.writer import Writer
 
 FILE_NAME = "ledger.db"
 
@@ -33,11 +34,11 @@ class Done(NamedTuple):
     def nothing(cls) -> "Done":
         return cls([], [], [])
 
-    def add(self, key: str, files: Iterable[SiteFile], reads: set[str], output: Output) -> None:
+    def add(self, key: str, files: Iterable[SiteFile], reads: set[str], writer: Writer) -> None:
         """Writes a job's files."""
         paths = []
         for path, content, in_sitemap in files:
-            digest, size, changed = output.write(path, content)
+            digest, size, changed = writer.write(path, content)
             self.files.append((manifest.part_of(path), path, digest, size, in_sitemap))
             paths.append(path)
             if changed:

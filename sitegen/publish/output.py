@@ -1,7 +1,5 @@
-"""The output folder. Every published file is whole at every moment."""
+"""The output folder: whose it is, what is in it, and what may be removed from it."""
 
-import filecmp
-import hashlib
 import os
 import shutil
 from collections.abc import Iterable, Iterator
@@ -10,6 +8,7 @@ from pathlib import Path
 
 from sitegen.catalogue.content import OUTPUT_MARKER
 from sitegen.errors import UsageError
+from sitegen.publish.writer import DRAFT, Writer, file_digest
 
 OWN_FOLDERS = (
     "archives",
@@ -27,17 +26,13 @@ OWN_FOLDERS = (
 LOCK = ".sitegen-lock"
 
 _UNFINISHED = ".sitegen-unfinished"
-_DRAFT = ".sitegen-draft-"
 _MARKER_TEXT = "sitegen writes this folder, and removes from it what the site no longer needs.\n"
-_CREATE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
 
 
 class Output:
-    def __init__(self, root: Path, *, is_empty: bool = False) -> None:
-        """Where the folder is known to hold no site yet, no file needs comparing first."""
-        self.root, self._is_empty = root, is_empty
+    def __init__(self, root: Path) -> None:
+        self.root = root
         self._prefix = f"{root}{os.sep}"
-        self._draft = f"{_DRAFT}{os.getpid()}"
 
     def visible_names(self) -> list[str]:
         return sorted(name for name in os.listdir(self.root) if not name.startswith("."))
@@ -62,8 +57,18 @@ class Output:
     def is_unfinished(self) -> bool:
         return (self.root / _UNFINISHED).exists()
 
-    def begin(self) -> None:
+    def begin(self) -> Writer:
+        """A first site is made in a hidden folder, which is quicker, and shown by `reveal`."""
         (self.root / _UNFINISHED).touch()
+        shutil.rmtree(self.root / DRAFT, ignore_errors=True)
+        is_first = not self.visible_names()
+        return Writer(str(self.root / DRAFT if is_first else self.root), is_first)
+
+    def reveal(self) -> None:
+        if (draft := self.root / DRAFT).exists():
+            for made in sorted(draft.iterdir(), key=Path.is_file):
+                made.replace(self.root / made.name)
+            draft.rmdir()
 
     def finish(self) -> int:
         """Returns the time by the folder's own clock, which a network disk does not share with ours."""
@@ -72,48 +77,6 @@ class Output:
         now = flag.stat().st_mtime_ns
         flag.unlink()
         return now
-
-    def write(self, path: str, content: bytes | Path) -> tuple[str, int, bool]:
-        """Returns the file's digest, its size, and whether it had to be written."""
-        target = self._prefix + path
-        if isinstance(content, Path):
-            changed = not (os.path.isfile(target) and filecmp.cmp(content, target, shallow=False))
-            if changed:
-                self._replace(target, content)
-            return file_digest(target), os.path.getsize(target), changed
-        if changed := self._is_empty or not _holds(target, content):
-            self._replace(target, content)
-        return hashlib.sha256(content).hexdigest(), len(content), changed
-
-    def _replace(self, target: str, content: bytes | Path) -> None:
-        folder = target.rpartition("/")[0] if "/" in target[len(self._prefix) :] else str(self.root)
-        draft = f"{folder}/{self._draft}"
-        try:
-            try:
-                _create(draft, content)
-                os.replace(draft, target)
-            except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
-                self._make_way(Path(target))
-                _create(draft, content)
-                os.replace(draft, target)
-        except OSError as error:
-            with suppress(OSError):
-                os.unlink(draft)
-            raise OSError(
-                error.errno,
-                error.strerror,
-                content if isinstance(content, Path) and error.filename == str(content) else target,
-            ) from None
-
-    def _make_way(self, target: Path) -> None:
-        """Among the copied files, a folder may take the name of a file, or a file that of a folder."""
-        if target.is_relative_to(self.root / "files"):
-            if target.is_dir() and not target.is_symlink():
-                shutil.rmtree(target)
-            for above in target.relative_to(self.root).parents:
-                if (self.root / above).is_file():
-                    (self.root / above).unlink(missing_ok=True)
-        target.parent.mkdir(parents=True, exist_ok=True)
 
     def remove(self, paths: Iterable[str]) -> int:
         removed = 0
@@ -129,7 +92,7 @@ class Output:
 
     def own_files(self) -> Iterator[str]:
         """What is in our folders, and the drafts that a killed build left behind."""
-        yield from (name for name in os.listdir(self.root) if name.startswith(_DRAFT))
+        yield from (name for name in os.listdir(self.root) if name.startswith(DRAFT))
         for top in OWN_FOLDERS:
             if (self.root / top).is_symlink():
                 continue
@@ -137,9 +100,7 @@ class Output:
                 folders[:] = [name for name in folders if not name.startswith(".")]
                 within = folder[len(self._prefix) :].replace(os.sep, "/")
                 yield from (
-                    f"{within}/{name}"
-                    for name in names
-                    if name[0] != "." or name.startswith(_DRAFT)
+                    f"{within}/{name}" for name in names if name[0] != "." or name.startswith(DRAFT)
                 )
 
     def is_damaged(self, path: str, digest: str, size: int, since: int) -> bool:
@@ -151,30 +112,3 @@ class Output:
             )
         except OSError:
             return True
-
-
-def file_digest(file: str | Path) -> str:
-    with open(file, "rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def _holds(target: str, content: bytes) -> bool:
-    try:
-        if not os.access(target, os.R_OK):
-            return False
-        with open(target, "rb", buffering=0) as stream:
-            return stream.read(len(content) + 1) == content
-    except OSError:
-        return False
-
-
-def _create(file: str, content: bytes | Path) -> None:
-    if isinstance(content, Path):
-        shutil.copyfile(content, file)
-        return
-    descriptor = os.open(file, _CREATE, 0o666)
-    try:
-        while content:
-            content = content[os.write(descriptor, content) :]
-    finally:
-        os.close(descriptor)

@@ -8,6 +8,7 @@ from sitegen.formats.redif.reader import read
 from sitegen.model import jel
 from sitegen.model.handle import archive_path, series_path
 from sitegen.model.records import Archive, Document, Series
+from sitegen.model.words import fold
 from tests.support.project import exported
 
 
@@ -59,7 +60,7 @@ def test_every_record_has_its_page(data, real):
     pages = {
         (
             line["handle"].lower(),
-            line["title"].lower(),
+            fold(line["title"]),
             len(line["authors"]),
             tuple(f["url"] for f in line["files"]),
         ): line["path"]
@@ -70,7 +71,7 @@ def test_every_record_has_its_page(data, real):
             case Document():
                 key = (
                     record.handle.lower(),
-                    record.title.as_plain().lower(),
+                    fold(record.title.as_plain()),
                     len(record.authors),
                     tuple(f.url for f in record.files),
                 )

@@ -102,10 +102,10 @@ def test_a_damaged_cache_is_rebuilt_without_fuss(project, tmp_path, name, unnoti
 
 def large(project, word):
     """Enough for every stage to use its workers."""
-    for file in range(4):
+    for file in range(8):
         text = "".join(
-            paper(f"{file}-{n}", f"{word} {n}", [f"Ann B{file}x{n}"], Abstract=f"{word} " * 250)
-            for n in range(1300)
+            paper(f"{file}-{n}", f"{word} {n}", [f"Ann B{file}x{n}"], Abstract=f"{word} " * 300)
+            for n in range(650)
         )
         project.write(f"{file}.rdf", text)
     return project
@@ -119,7 +119,7 @@ def assert_every_file_is_whole(project):
 
 def test_after_kill_9_every_file_is_whole_and_the_next_build_completes_the_site(project, tmp_path):
     large(project, "Before")
-    for marker in ("papers", "browse"):
+    for marker in (".sitegen-draft/authors", "browse"):
         build = subprocess.Popen(
             [*SITEGEN, *project.arguments(), "--jobs", "2"], stderr=subprocess.DEVNULL
         )
@@ -136,7 +136,9 @@ def test_after_kill_9_every_file_is_whole_and_the_next_build_completes_the_site(
                 time.sleep(0.01)
         assert_every_file_is_whole(project)
         assert len(project.register()) == 5200
-        large(project, "After")
+        if marker != "browse":
+            project.run()
+        large(project, f"After {marker}")
     assert project.run("--jobs", "3").returncode == 0
     assert differences(project.output, clean_copy(project, tmp_path).output) == []
 
