@@ -1,4 +1,4 @@
-"""Bundles the browser's scripts when the package is built, so that no generated code is committed."""
+"""Bundles the browser's scripts as the package is built, so no generated code is committed."""
 
 import shutil
 import subprocess

@@ -14,6 +14,7 @@ from benchmarks import catalogues, search
 from benchmarks.host import hosted
 from benchmarks.measure import Run, settle, sitegen_build, snapshot, touched, typical
 from benchmarks.peers import Peers
+from benchmarks.preview import save_to_screen
 from benchmarks.search import PAGEFIND, SITEGEN
 from sitegen.workers import core_count
 
@@ -100,7 +101,8 @@ class Bench:
         seconds = typical(runs).seconds
         yield (
             "One record changed",
-            f"{seconds:.2f} s{self._of_hugo(seconds)}, {median(counts):.0f} files touched (at most {max(counts)})",
+            f"{seconds:.2f} s{self._of_hugo(seconds)}, {median(counts):.0f} files touched (at"
+            f" most {max(counts)})",
         )
 
     def sample(self) -> Iterator[Line]:
@@ -108,6 +110,14 @@ class Bench:
         yield (
             "The sample",
             f"{typical([sitegen_build(c, c.with_suffix('.site')) for c in copies]).seconds:.2f} s",
+        )
+
+    def preview(self) -> Iterator[Line]:
+        with search.chromium() as browser:
+            times = save_to_screen(browser, catalogues.copy_of(_SAMPLE, self._work / "preview"))
+        yield (
+            "Save to screen",
+            ", ".join(f"{what} {seconds:.2f} s" for what, seconds in times.items()),
         )
 
     def tenfold(self) -> Iterator[Line]:
@@ -149,7 +159,8 @@ def main(content: Path, baseline: Path | None, runs: int, tenfold: bool) -> None
     compileall.compile_dir(_SAMPLE.parent / "sitegen", quiet=1)  # As installing does.
     memory = psutil.virtual_memory().total / 2**30
     click.echo(
-        f"{platform.machine()}, {core_count()} cores, {memory:.0f} GiB, Python {platform.python_version()}"
+        f"{platform.machine()}, {core_count()} cores, {memory:.0f} GiB, Python"
+        f" {platform.python_version()}"
     )
     with tempfile.TemporaryDirectory(prefix="sitegen-bench-") as work:
         bench = Bench(content, baseline, Path(work), runs)
@@ -158,6 +169,7 @@ def main(content: Path, baseline: Path | None, runs: int, tenfold: bool) -> None
             bench.searches,
             bench.rebuilds,
             bench.sample,
+            bench.preview,
             *([bench.tenfold] * tenfold),
         ):
             for label, figure in stage():

@@ -26,7 +26,7 @@ QUERIES = (
 _LONG_TASKS = """() => {
     window.longest = 0;
     new PerformanceObserver((list) => {
-        for (const task of list.getEntries()) window.longest = Math.max(window.longest, task.duration);
+        for (const task of list.getEntries()) longest = Math.max(longest, task.duration);
     }).observe({ type: "longtask" });
 }"""
 _WHEN_SHOWN = """window.shown = new Promise((resolve) => new MutationObserver(() => {
@@ -81,7 +81,8 @@ SITEGEN = Engine(
 PAGEFIND = Engine(
     """async (query) => {
         const { results } = await (await import("/pagefind/pagefind.js")).search(query);
-        return Promise.all(results.slice(0, 10).map(async (result) => (await result.data()).meta.title));
+        const cards = await Promise.all(results.slice(0, 10).map((result) => result.data()));
+        return cards.map((card) => card.meta.title);
     }""",
     "pagefind.html?",
     ".pagefind-ui__results:has(.pagefind-ui__result-link):not(:has(.pagefind-ui__loading))",

@@ -122,14 +122,16 @@ def _publish(
 def _prepare_folders(plan: Plan) -> None:
     if plan.content.resolve().is_relative_to(plan.output.resolve()):
         raise UsageError(
-            f"The output folder {plan.output} holds the content folder. Give --output a folder of its own."
+            f"The output folder {plan.output} holds the content folder. Give --output a"
+            " folder of its own."
         )
     Output(plan.output).claim()
     try:
         plan.cache.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise UsageError(
-            f"Cannot write in {plan.content} ({error.strerror}), where a build keeps its register and"
+            f"Cannot write in {plan.content} ({error.strerror}), where a build keeps its"
+            " register and"
             " its cache. Make the folder writable, or link to it from a content folder that is."
         ) from None
 

@@ -34,7 +34,8 @@ def locked(file: Path, folder: Path) -> Iterator[None]:
         lock.acquire()
     except Timeout:
         raise SitegenError(
-            f"Another build is already running on {folder}. Nothing was changed; try again when it has finished."
+            f"Another build is already running on {folder}. Nothing was changed; try again"
+            " when it has finished."
         ) from None
     try:
         yield
@@ -58,7 +59,8 @@ def trusted(cache: Path) -> Iterator[None]:
         _empty(cache)
         if getattr(error, "sqlite_errorname", "").startswith(_FULL_OR_FORBIDDEN):
             raise SitegenError(
-                f"Cannot write the cache in {cache}: {error}. Is the disk full? The next build will complete the site."
+                f"Cannot write the cache in {cache}: {error}. Is the disk full? The next"
+                " build will complete the site."
             ) from None
         raise DamagedCacheError from error
     _write_seal(cache, code)

@@ -76,11 +76,13 @@ def build(
         _say(f"{messages.tally(outcome.problems)} For each in full, run: sitegen check {content}")
     if outcome.documents > (limit := outcome.settings.lunr_json_limit):
         _say(
-            f"search/lunr.json is left out above {limit:,} documents; the site's search does not need it. To have it, raise lunr_json_limit in site.toml."
+            f"search/lunr.json is left out above {limit:,} documents; the site's search does"
+            " not need it. To have it, raise lunr_json_limit in site.toml."
         )
     withdrawn = f", {outcome.withdrawn:,} withdrawn" if outcome.withdrawn else ""
     _say(
-        f"Built {messages.counted(outcome.documents, 'document')}{withdrawn} in {time.monotonic() - start:.1f} s:"
+        f"Built {messages.counted(outcome.documents, 'document')}{withdrawn} in"
+        f" {time.monotonic() - start:.1f} s:"
         f" {messages.counted(outcome.written, 'file')} written, {outcome.removed:,} removed."
     )
     _say(f"Open {(output / 'index.html').resolve().as_uri()}")
@@ -151,7 +153,8 @@ def export(paths: tuple[Path, ...], format_name: str) -> None:
         sys.stdout.flush()
         if found.problems:
             _say(
-                f"{messages.tally(found.problems)} For each in full, run: sitegen check {' '.join(map(str, paths))}"
+                f"{messages.tally(found.problems)} For each in full, run: sitegen check"
+                f" {' '.join(map(str, paths))}"
             )
 
 
@@ -174,12 +177,12 @@ def main() -> None:
             if error.errno in (errno.ENOSPC, errno.EDQUOT)
             else ""
         )
-        _say(
-            f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.{remedy}"
-        )
+        place = f"{error.filename}: " if error.filename else ""
+        _say(f"Error: {place}{error.strerror or error}.{remedy}")
         sys.exit(1)
     except BrokenExecutor:
         _say(
-            "Error: A worker process was killed, perhaps for lack of memory. Try again with fewer --jobs."
+            "Error: A worker process was killed, perhaps for lack of memory. Try again with"
+            " fewer --jobs."
         )
         sys.exit(1)

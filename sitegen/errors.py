@@ -1,4 +1,4 @@
-"""Reasons to stop. Each message names the cause and the way on, and is shown without a traceback."""
+"""Reasons to stop. Each names its cause and the way on, and is shown without a traceback."""
 
 
 class SitegenError(Exception):

@@ -44,7 +44,7 @@ class _Sources(NamedTuple):
 
 
 def due_jobs(workshop: Workshop, keys: set[str] | None, *, of_index: bool) -> set[str]:
-    """The jobs among these keys, or else all jobs: either those that need the index, or the rest."""
+    """The jobs among these keys, or else all jobs: those that need the index, or the rest."""
     with _open_sources(workshop) as sources:
         chosen = (sources.shards,) if of_index else (sources.pages, sources.cards)
         kinds = {kind for source in chosen for kind in source.makers()}
@@ -93,7 +93,7 @@ def _open_sources(workshop: Workshop) -> Iterator[_Sources]:
         yield _Sources(
             catalogue,
             PageFiles(workshop.site, catalogue),
-            CardFiles(catalogue, settings),
+            CardFiles(catalogue, settings, workshop.site.content),
             ShardFiles(catalogue, shards.Shards(index), settings),
         )
 

@@ -17,7 +17,8 @@ def in_full(problem: Problem) -> str:
     lines = [_headline(problem, Path()), f"    {problem.consequence} {problem.remedy}".rstrip()]
     if problem.repec_drops:
         lines.append(
-            f"    RePEc's own parser would drop the record that starts at line {problem.repec_drops}."
+            "    RePEc's own parser would drop the record that starts at line"
+            f" {problem.repec_drops}."
         )
     return "\n".join(lines)
 

@@ -18,7 +18,7 @@ Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
 _WORTH_A_POOL = 6
-_AHEAD = 16
+_AHEAD = 48
 
 
 def core_count() -> int:
@@ -34,7 +34,7 @@ class Workers:
     def map(
         self, stage: str, work: Callable[[Batch], Result], batches: Sequence[Batch]
     ) -> Iterator[Result]:
-        """The results in order. The workers start at once, but run only so far ahead of the caller."""
+        """The results in order. The workers start at once, but run only so far ahead."""
         is_little = len(batches) < (2 if self._pool else _WORTH_A_POOL)
         if self._jobs == 1 or is_little:
             return self._shown(stage, map(work, batches), len(batches))

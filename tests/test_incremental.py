@@ -121,6 +121,9 @@ class Edits:
     def edit_a_copied_file(self):
         self.toggle(self.random.choice(["files/text.txt", "files/Sub/b.pdf"]), self.words())
 
+    def edit_the_thesaurus(self):
+        self.toggle("thesaurus.txt", f"{self.words()} = {self.words()}")
+
     def edit_a_page(self):
         name = self.random.choice(["index", "about", "more/deep"])
         self.toggle(

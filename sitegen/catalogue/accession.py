@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from sitegen.catalogue import register
 from sitegen.catalogue.claims import Claim, claims_by_key, distinct_documents, match_rows
-from sitegen.catalogue.database import listed
+from sitegen.catalogue.database import AMONG, listed
 from sitegen.catalogue.register import Row
 from sitegen.catalogue.store import set_problems
 from sitegen.model.handle import document_path
@@ -28,7 +28,7 @@ def accession(store: sqlite3.Connection, handles: list[str], today: datetime.dat
     result = Accession()
     keys = listed(sorted(handles))
     rows_by_key = _rows(store, keys)
-    store.execute("DELETE FROM problems WHERE owner IN (SELECT value FROM json_each(?))", (keys,))
+    store.execute(f"DELETE FROM problems WHERE owner {AMONG}", (keys,))
     placed: list[tuple[Claim, Row]] = []
     arrivals: list[tuple[Claim, str]] = []
     for key, claims in claims_by_key(store, keys):
@@ -52,7 +52,7 @@ def accession(store: sqlite3.Connection, handles: list[str], today: datetime.dat
 
 def _rows(store: sqlite3.Connection, keys: str) -> dict[str, list[Row]]:
     rows = defaultdict(list)
-    query = f"SELECT key, {register.COLUMNS} FROM register WHERE key IN (SELECT value FROM json_each(?))"
+    query = f"SELECT key, {register.COLUMNS} FROM register WHERE key {AMONG}"
     for key, *columns in store.execute(query, (keys,)):
         rows[key].append(Row(*columns))
     return rows
@@ -129,7 +129,7 @@ def _source(file: str) -> str:
 
 
 def _place(store: sqlite3.Connection, placed: list[tuple[Claim, Row]], result: Accession) -> None:
-    query = "SELECT number, digest FROM documents WHERE number IN (SELECT value FROM json_each(?))"
+    query = f"SELECT number, digest FROM documents WHERE number {AMONG}"
     digests = dict(store.execute(query, (listed(row.number for _, row in placed),)))
     result.changed += [
         row.number for claim, row in placed if digests.get(row.number) != claim.digest

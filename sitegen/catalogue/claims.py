@@ -9,6 +9,7 @@ from operator import attrgetter
 from msgspec import Struct
 
 from sitegen.catalogue import faults
+from sitegen.catalogue.database import AMONG
 from sitegen.catalogue.register import Row
 from sitegen.model.problem import Problem, quoted
 from sitegen.model.words import fold
@@ -38,9 +39,7 @@ class Claim(Struct, frozen=True, gc=False):
 
 def claims_by_key(store: sqlite3.Connection, keys: str) -> Iterator[tuple[str, list[Claim]]]:
     columns = ", ".join(Claim.__struct_fields__)
-    query = (
-        f"SELECT {columns} FROM records WHERE key IN (SELECT value FROM json_each(?)) ORDER BY key"
-    )
+    query = f"SELECT {columns} FROM records WHERE key {AMONG} ORDER BY key"
     for key, group in groupby(starmap(Claim, store.execute(query, (keys,))), attrgetter("key")):
         claims = list(group)
         yield key, sorted(claims, key=_precedence) if len(claims) > 1 else claims
@@ -59,7 +58,10 @@ def distinct_documents(claims: list[Claim]) -> tuple[list[Claim], list[Problem]]
         if other is not claim and other.digest == claim.digest:
             problems.append(repeat(claim, other))
         elif other is not claim:
-            message = f"{claim.handle} is also at {other.place}, with the same title, authors and files but other details."
+            message = (
+                f"{claim.handle} is also at {other.place}, with the same title, authors and files"
+                " but other details."
+            )
             problems.append(faults.DRAFT.at(claim.file, claim.line, message))
     first, *others = documents = sorted(
         kept.values(), key=lambda c: (c.file.count("/"), c.file, c.line)

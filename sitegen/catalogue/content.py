@@ -50,7 +50,8 @@ def scan(folder: Path) -> Content:
                     file.name, 1, "The name has characters that no host can serve."
                 )
             )
-        elif format_of(file.name) and not reserved:
+        elif not file.stamp or (format_of(file.name) and not reserved):
+            # A broken link may have led to a folder of records, so it counts as unreadable too.
             content.metadata.append(file)
         elif reserved == "files" or file.name.lower().endswith(_ATTACHED.get(reserved, ())):
             content.attachments.append(file)

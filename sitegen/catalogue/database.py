@@ -6,13 +6,16 @@ from pathlib import Path
 
 from msgspec import json
 
+AMONG = "IN (SELECT value FROM json_each(?))"
+"""Takes any number of values as one parameter, made by `listed`."""
 
-def open_database(file: Path, schema: str) -> sqlite3.Connection:
+
+def open_database(file: Path, schema: str, page_size: int = 16384) -> sqlite3.Connection:
     is_new = not file.exists()
     database = sqlite3.connect(file)
     # Nothing here must survive a power cut: a cache without its seal is thrown away.
     database.executescript(
-        "PRAGMA page_size = 16384; PRAGMA synchronous = OFF; PRAGMA cache_size = -60000"
+        f"PRAGMA page_size = {page_size}; PRAGMA synchronous = OFF; PRAGMA cache_size = -60000"
     )
     if is_new:
         database.executescript(
@@ -43,5 +46,4 @@ def set_note(database: sqlite3.Connection, name: str, value: str, schema: str = 
 
 
 def listed(values: Iterable[object]) -> str:
-    """Any number of values as one parameter, for `IN (SELECT value FROM json_each(?))`."""
     return json.encode(list(values)).decode()

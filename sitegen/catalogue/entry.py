@@ -27,7 +27,10 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
     @classmethod
     def from_document(cls, document: Document) -> "Entry":
         date = document.date
-        numbering = f"{document.volume} {document.issue} {document.pages} {document.number or document.handle}"
+        numbering = (
+            f"{document.volume} {document.issue} {document.pages}"
+            f" {document.number or document.handle}"
+        )
         return cls(
             path=document_path(document.handle),
             title_html=document.heading.html,

@@ -7,12 +7,11 @@ from typing import NamedTuple
 from msgspec import json
 
 from sitegen.catalogue import keys
-from sitegen.catalogue.database import listed
+from sitegen.catalogue.database import AMONG, listed
 from sitegen.catalogue.descriptions import descriptions
 from sitegen.model.handle import UNFILED, author_path, spelt
 from sitegen.model.records import Archive, Person, Series
 
-_AMONG = "IN (SELECT value FROM json_each(?))"
 # From the lists that hold documents up to the lists of lists.
 _LEVELS = (
     ("author:", "series-year:", "access-year:", "keyword:"),
@@ -37,17 +36,20 @@ class Listing(NamedTuple):
 def refile(store: sqlite3.Connection, numbers: list[int]) -> set[str]:
     """Returns the keys that listed these documents, and those that list them now."""
     among = (listed(sorted(numbers)),)
-    filings = f"FROM filed, json_each(filings) AS filing WHERE number {_AMONG}"
+    filings = f"FROM filed, json_each(filings) AS filing WHERE number {AMONG}"
     old = store.execute(f"SELECT filing.key, number {filings}", among).fetchall()
     store.executemany("DELETE FROM members WHERE key = ? AND number = ?", old)
-    current = f"FROM documents JOIN entries ON id = record WHERE number {_AMONG}"
+    current = f"FROM documents JOIN entries ON id = record WHERE number {AMONG}"
     # An entry was made before the register had its say about the path.
     for table, value in (("filed", "filings"), ("lines", "json_set(entry, '$[0]', path)")):
-        store.execute(f"DELETE FROM {table} WHERE number {_AMONG}", among)
+        store.execute(f"DELETE FROM {table} WHERE number {AMONG}", among)
         store.execute(f"INSERT INTO {table} SELECT number, {value} {current}", among)
-    store.execute(f"INSERT INTO members SELECT filing.key, number, filing.value {filings}", among)
+    store.execute(
+        f"INSERT INTO members SELECT filing.key, number, filing.value {filings} ORDER BY 1, 2",
+        among,
+    )
     changed = {key for key, _ in old}
-    for (new,) in store.execute(f"SELECT filings FROM filed WHERE number {_AMONG}", among):
+    for (new,) in store.execute(f"SELECT filings FROM filed WHERE number {AMONG}", among):
         changed.update(json.decode(new))
     return changed
 
@@ -58,7 +60,7 @@ def relist(store: sqlite3.Connection, changed: set[str], described: set[str]) ->
     for depth, kinds in enumerate(_LEVELS):
         candidates = chain(changed if depth == 0 else dirty, described)
         level = sorted({key for key in candidates if key.startswith(kinds)})
-        rows = store.execute(f"SELECT * FROM lists WHERE key {_AMONG}", (listed(level),))
+        rows = store.execute(f"SELECT * FROM lists WHERE key {AMONG}", (listed(level),))
         old = {row[0]: Listing(*row) for row in rows}
         new = _of_lists(store, level) if depth else _of_documents(store, level)
         gone = [listing for key, listing in old.items() if new.get(key) != listing]
@@ -85,7 +87,7 @@ def register_authors(store: sqlite3.Connection, changed: set[str]) -> int:
     """Gives each new author a row, with a document that their page listed. Returns how many."""
     authors = listed(key for key in changed if key.startswith("author:"))
     firsts = store.execute(
-        f"SELECT key, min(number) FROM members WHERE key {_AMONG} GROUP BY key", (authors,)
+        f"SELECT key, min(number) FROM members WHERE key {AMONG} GROUP BY key", (authors,)
     )
     rows = [(author_path(keys.name_of(key)), number) for key, number in firsts]
     return max(
@@ -97,12 +99,12 @@ def _of_documents(store: sqlite3.Connection, level: list[str]) -> dict[str, List
     among = (listed(level),)
     found = {}
     query = (
-        f"SELECT key, min(label), max(label), count(*) FROM members WHERE key {_AMONG} GROUP BY 1"
+        f"SELECT key, min(label), max(label), count(*) FROM members WHERE key {AMONG} GROUP BY 1"
     )
     for key, label, other_label, count in store.execute(query, among):
         usual = label if label == other_label else _usual_label(store, key)
         found[key] = Listing(key, keys.parent(key, usual), usual, count, 0, False)
-    for (key,) in store.execute(f"SELECT key FROM descriptions WHERE key {_AMONG}", among):
+    for (key,) in store.execute(f"SELECT key FROM descriptions WHERE key {AMONG}", among):
         if isinstance(person := descriptions(store, key)[0], Person):
             label, count = keys.name_label(person.name), found[key].documents if key in found else 0
             found[key] = Listing(key, keys.parent(key, label), label, count, 0, True)
@@ -110,7 +112,7 @@ def _of_documents(store: sqlite3.Connection, level: list[str]) -> dict[str, List
 
 
 def _usual_label(store: sqlite3.Connection, key: str) -> str:
-    """The commonest spelling, unless it merely lacks the accents or the small letters of another."""
+    """The commonest spelling, unless it merely lacks the accents or small letters of another."""
     query = "SELECT label, count(*) FROM members WHERE key = ? GROUP BY 1"
     counts: dict[str, int] = dict(store.execute(query, (key,)))
     return max(counts, key=lambda s: (bool(s), not s.isascii(), not s.isupper(), counts[s], s))

@@ -15,7 +15,7 @@ from msgspec import json, msgpack
 
 from sitegen.catalogue import keys, register
 from sitegen.catalogue.content import TEXT_ENDINGS
-from sitegen.catalogue.database import listed
+from sitegen.catalogue.database import AMONG, listed
 from sitegen.catalogue.descriptions import descriptions
 from sitegen.catalogue.entry import Entry
 from sitegen.catalogue.lists import Listing
@@ -51,7 +51,10 @@ class Catalogue:
 
     def documents(self, numbers: range) -> list[Held]:
         self.reads.update(keys.shelves(numbers))
-        query = "SELECT number, path, data FROM documents JOIN bodies ON id = record WHERE number >= ? AND number < ? ORDER BY 1"
+        query = (
+            "SELECT number, path, data FROM documents JOIN bodies ON id = record WHERE number >="
+            " ? AND number < ? ORDER BY 1"
+        )
         rows = self._store.execute(query, (numbers.start, numbers.stop))
         return [Held(number, path, _DOCUMENT.decode(data)) for number, path, data in rows]
 
@@ -89,7 +92,8 @@ class Catalogue:
         """The last accessions, each with the day that it was added unless it is backlist."""
         self.reads.add("latest")
         query = """
-            SELECT iif(arrival = 'new', first_seen, ''), entry FROM register JOIN lines USING (number)
+            SELECT iif(arrival = 'new', first_seen, ''), entry
+            FROM register JOIN lines USING (number)
             WHERE arrival = ? ORDER BY number DESC LIMIT ?
         """
         rows = self._store.execute(query, ("new", count)).fetchall()
@@ -158,13 +162,11 @@ class Catalogue:
     def attachments(self, name: str) -> list[str]:
         """The files of the content folder with this name in any case, the exact one first."""
         self.reads.add(key := keys.of_file(name))
-        query = (
-            "SELECT name FROM attachments WHERE key = ? AND stamp != '' ORDER BY name != ?, name"
-        )
+        query = "SELECT name FROM attachments WHERE key = ? ORDER BY name != ?, name"
         return [found for (found,) in self._store.execute(query, (key, name))]
 
     def own_address(self, name: str) -> str:
-        """Where the site has a file of `content/files/`, from its root; nothing if it is missing."""
+        """The address of a file of `content/files/`, from the root; nothing if it is missing."""
         return next(map(quote, self.attachments(name)), "")
 
     def pages(self) -> list[Page]:
@@ -198,9 +200,10 @@ class Catalogue:
         """The documents that name any of these files, among those that can hold a text."""
         if not (texts := [key for key in file_keys if key.endswith(TEXT_ENDINGS)]):
             return []
-        query = """
-            SELECT number FROM documents JOIN entries ON entries.id = record, json_each(filings) AS filing
-            WHERE instr(filings, '"file:') AND filing.key IN (SELECT value FROM json_each(?))
+        query = f"""
+            SELECT number
+            FROM documents JOIN entries ON entries.id = record, json_each(filings) AS filing
+            WHERE instr(filings, '"file:') AND filing.key {AMONG}
         """
         return [number for (number,) in self._store.execute(query, (listed(texts),))]
 
@@ -210,7 +213,8 @@ class Catalogue:
     def text_files(self, numbers: range) -> dict[int, list[str]]:
         """The files in the content folder that hold the full texts of these documents."""
         query = """
-            SELECT number, name FROM documents JOIN entries ON entries.id = record, json_each(filings) AS filing
+            SELECT number, name
+            FROM documents JOIN entries ON entries.id = record, json_each(filings) AS filing
             CROSS JOIN attachments USING (key)
             WHERE number >= ? AND number < ? ORDER BY 1, 2
         """

@@ -87,7 +87,8 @@ def _lines(file: Path) -> Iterator[tuple[int, str]]:
             raise _damaged(file, 1, "The line that gives the register's version is missing")
         if int(version[1]) > VERSION:
             raise SitegenError(
-                f"{file} was written by a newer sitegen (register version {version[1]}). Upgrade sitegen."
+                f"{file} was written by a newer sitegen (register version {version[1]})."
+                " Upgrade sitegen."
             )
         for number, line in enumerate(stream, 2):
             if line.strip() and line.rstrip() != _HEADER:
@@ -105,7 +106,8 @@ def save(store: sqlite3.Connection, file: Path) -> None:
     cells = " || char(9) || ".join(Row.__struct_fields__)
     queries = (
         f"SELECT 'document' || char(9) || {cells} || char(10) FROM register ORDER BY number",
-        "SELECT 'author' || char(9) || number || char(9, 9) || path || char(10) FROM register_authors ORDER BY path",
+        "SELECT 'author' || char(9) || number || char(9, 9) || path || char(10) FROM"
+        " register_authors ORDER BY path",
     )
     draft = file.with_name(f".{file.name}.tmp")
     try:

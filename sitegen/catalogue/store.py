@@ -54,7 +54,8 @@ JOINED_TABLES = ("documents", "descriptions", "filed", "lines", "members", "list
 
 
 def open_store(cache: Path) -> sqlite3.Connection:
-    open_database(cache / _LISTS, _LISTS_SCHEMA).close()
+    # Small pages, since the lines of a list lie all over their table.
+    open_database(cache / _LISTS, _LISTS_SCHEMA, page_size=4096).close()
     store = open_database(cache / _RECORDS, _RECORDS_SCHEMA)
     store.execute("ATTACH ? AS listing", (str(cache / _LISTS),))
     store.executescript("PRAGMA listing.synchronous = OFF; PRAGMA listing.cache_size = -60000")

@@ -26,7 +26,8 @@ _SPACED_EMAIL = re.compile(
     r"(?<![\w.+%-])[\w.+%-]{1,64}(?: @ ?|@ )(?:[a-z0-9-]{1,63}\.){1,6}[a-z]{2,4}\b"
 )
 _PHONE = re.compile(
-    r"(?i)\b(?:tel|telephone|phone|fax|mobile)(?:/fax)?(?:\.? ?: ?|\. ?| (?=[+(]))[+(]{0,2}\d[\d ()./-]{5,24}\d"
+    r"(?i)\b(?:tel|telephone|phone|fax|mobile)(?:/fax)?"
+    r"(?:\.? ?: ?|\. ?| (?=[+(]))[+(]{0,2}\d[\d ()./-]{5,24}\d"
 )
 # A quick look that rules out `_PHONE`.
 _PHONE_HINT = re.compile(

@@ -40,12 +40,12 @@ def built_in_themes() -> list[str]:
 
 def find_theme(name: str, content: Path) -> Theme:
     if name not in built_in_themes():
-        raise UsageError(
-            f'{setting_place(content, "theme")}: There is no theme "{name}". The themes are {" and ".join(built_in_themes())}.'
-        )
+        place, known = setting_place(content, "theme"), " and ".join(built_in_themes())
+        raise UsageError(f'{place}: There is no theme "{name}". The themes are {known}.')
     if not (THEMES / "default/bundles/search.js").is_file():
         raise SitegenError(
-            "This copy of sitegen lacks its browser scripts. Run `make site` in its folder, or install it with pip."
+            "This copy of sitegen lacks its browser scripts. Run `make site` in its folder,"
+            " or install it with pip."
         )
     folders = tuple(dict.fromkeys([content / "theme", THEMES / name, THEMES / "default"]))
     digest = hashlib.sha256()

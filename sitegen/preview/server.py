@@ -19,7 +19,7 @@ _WAIT_SECONDS = 20
 _RELOAD = """<script>
 (async () => {
   for (;;) {
-    while (document.hidden) await new Promise((go) => addEventListener("visibilitychange", go, { once: true }));
+    while (document.hidden) await new Promise((go) => addEventListener("visibilitychange", go));
     const reply = await fetch("%s", { cache: "no-store" }).catch(() => null);
     if (reply?.status === 200) return location.reload();
     if (!reply) await new Promise((go) => setTimeout(go, 1000));
@@ -102,7 +102,8 @@ class _Handler(SimpleHTTPRequestHandler):
 def _error_page(error: str) -> bytes:
     return (
         '<!doctype html><html lang="en"><meta charset="utf-8"><title>The build stopped</title>'
-        '<main style="max-width: 50rem; margin: 3rem auto; font-family: system-ui"><h1>The build stopped</h1>'
+        '<main style="max-width: 50rem; margin: 3rem auto; font-family: system-ui"><h1>The'
+        " build stopped</h1>"
         f'<pre style="white-space: pre-wrap">{html.escape(error)}</pre>'
         "<p>This page reloads when you save the correction.</p></main>"
     ).encode(errors="replace")

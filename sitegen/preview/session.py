@@ -73,6 +73,7 @@ def _rebuild(
     for line in messages.grouped(sorted(set(outcome.problems) - set(known)), plan.content):
         say(line)
     say(
-        f"Built in {time.monotonic() - start:.1f} s: {messages.counted(outcome.written, 'file')} written."
+        f"Built in {time.monotonic() - start:.1f} s:"
+        f" {messages.counted(outcome.written, 'file')} written."
     )
     return outcome.problems

@@ -12,7 +12,7 @@ from sitegen.publish.writer import Writer, file_digest
 
 class Edition:
     def __init__(self, output: Output, ledger: Ledger, basis: str) -> None:
-        """`basis` names all that the last edition must have been made from, for this to build on it."""
+        """`basis` is what the last edition must have been made from, for this to build on it."""
         self.output, self.ledger = output, ledger
         self.writer = Writer(str(output.root), is_draft=False)
         self.written = self.removed = 0

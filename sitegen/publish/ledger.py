@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sitegen.catalogue.database import listed, open_database
+from sitegen.catalogue.database import AMONG, listed, open_database
 from sitegen.model.site_file import SiteFile
 from sitegen.publish import manifest
 from sitegen.publish.output import Output
@@ -64,14 +64,12 @@ class Ledger:
 
     def forget(self, jobs: Iterable[str]) -> set[str]:
         """Returns the paths of these jobs' files."""
-        among = "WHERE key IN (SELECT value FROM json_each(?))", (listed(jobs),)
-        rows = self.database.execute(f"SELECT paths FROM jobs {among[0]}", among[1])
+        among = (listed(jobs),)
+        rows = self.database.execute(f"SELECT paths FROM jobs WHERE key {AMONG}", among)
         paths = {path for (lines,) in rows for path in lines.split("\n") if path}
-        self.database.execute(f"DELETE FROM jobs {among[0]}", among[1])
-        self.database.executemany(
-            "DELETE FROM files WHERE part = ? AND path = ?",
-            [(manifest.part_of(p), p) for p in paths],
-        )
+        self.database.execute(f"DELETE FROM jobs WHERE key {AMONG}", among)
+        files = [(manifest.part_of(path), path) for path in paths]
+        self.database.executemany("DELETE FROM files WHERE part = ? AND path = ?", files)
         return paths
 
     def record(self, done: Done) -> None:

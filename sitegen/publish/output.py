@@ -22,7 +22,7 @@ OWN_FOLDERS = (
     "series",
     "static",
 )
-"""Whatever the site does not need is removed from these. Elsewhere, only what the manifest listed."""
+"""What the site does not need is removed from these; elsewhere, only what the manifest listed."""
 LOCK = ".sitegen-lock"
 
 _UNFINISHED = ".sitegen-unfinished"
@@ -71,7 +71,7 @@ class Output:
             draft.rmdir()
 
     def finish(self) -> int:
-        """Returns the time by the folder's own clock, which a network disk does not share with ours."""
+        """Returns the time by the folder's own clock, which on a network disk is not ours."""
         flag = self.root / _UNFINISHED
         flag.touch()
         now = flag.stat().st_mtime_ns

@@ -64,7 +64,7 @@ def analyse(catalogue: Catalogue, content: Path, block: Block) -> Analysis:
 
 
 def exact_term(text: str) -> str:
-    """A digest of a whole title, handle or DOI. Octal, so that its prefixes split in small steps."""
+    """A digest of a whole title, handle or DOI. Octal, so its prefixes split in small steps."""
     folded = (fold(text) or text.strip()).encode()
     return f"{zlib.crc32(folded) & 0xFFFFFF:08o}{zlib.crc32(folded[::-1]) & 0xFFFFFF:08o}"
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from html import escape
+from pathlib import Path
 from typing import NamedTuple
 
-from sitegen.catalogue import keys
+from sitegen.catalogue import keys, thesaurus
 from sitegen.catalogue.lookups import Catalogue, Held
 from sitegen.model import jel
 from sitegen.model.handle import series_of
@@ -69,6 +70,7 @@ class CardFiles(NamedTuple):
 
     catalogue: Catalogue
     settings: Settings
+    content: Path
 
     def makers(self) -> dict[str, Maker]:
         return {
@@ -144,10 +146,13 @@ class CardFiles(NamedTuple):
         yield part("names", {"series": names, "jel": jel.CLASSES})
 
     def _keywords(self, _: str) -> Iterator[SiteFile]:
-        commonest = sorted(
-            self.catalogue.children("keywords"), key=lambda keyword: -keyword.documents
-        )
+        """The advanced form's pick-list: each choice, followed by its synonyms."""
+        if names := self.catalogue.attachments(thesaurus.FILE_NAME):
+            yield part(
+                "keywords", thesaurus.parse_thesaurus((self.content / names[0]).read_bytes())
+            )
+            return
+        commonest = sorted(self.catalogue.children("keywords"), key=lambda each: -each.documents)
         yield part(
-            "keywords",
-            [keyword.label for keyword in sorted(commonest[:_PICK_LIST]) if keyword.name],
+            "keywords", [[each.label] for each in sorted(commonest[:_PICK_LIST]) if each.name]
         )

@@ -1,9 +1,10 @@
 """The whole index in the cache, kept true block by block."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from msgspec import msgpack
@@ -17,6 +18,8 @@ from sitegen.search.layout import FIRST_DOCUMENT, SHARD_BYTES, Block, card_keys
 from sitegen.search.postings import head
 from sitegen.search.shards import FILE_NAME, SCHEMA, Lists, Shards
 from sitegen.workers import Workers
+
+_GROUP = 32
 
 
 class Indexing:
@@ -42,22 +45,28 @@ class Indexing:
             changed = _changed_runs(index, zip(self._blocks, self._analyses, strict=True))
             shards = Shards(index)
             for lexicon in SHARD_BYTES:
-                if (runs := changed.pop(lexicon)) or not self._is_current:
+                if (runs := changed.pop(lexicon, {})) or not self._is_current:
                     dirty |= {f"shard:{lexicon}:{p}" for p in shards.update(lexicon, runs)}
             set_note(index, "revision", self._revision)
         return dirty
 
 
 def _changed_runs(
-    index: sqlite3.Connection, analyses: Iterable[tuple[Block, bytes]]
+    index: sqlite3.Connection, analyses: Iterator[tuple[Block, bytes]]
 ) -> dict[str, Lists]:
-    changed: dict[str, Lists] = {lexicon: {} for lexicon in SHARD_BYTES}
-    for block, packed in analyses:
-        for lexicon, runs in _store(index, block, packed).items():
-            lists = changed[lexicon]
-            for term, run in runs.items():
-                lists[term] = lists.get(term, "") + run
-    return changed
+    """In two steps: adding each block to the whole would copy the long lists again and again."""
+    groups = iter(lambda: _joined(_store(index, *each) for each in islice(analyses, _GROUP)), {})
+    return _joined(groups)
+
+
+def _joined(parts: Iterable[dict[str, Lists]]) -> dict[str, Lists]:
+    whole: dict[str, Lists] = {}
+    for part in parts:
+        for lexicon, runs in part.items():
+            if (lists := whole.setdefault(lexicon, runs)) is not runs:
+                for term, run in runs.items():
+                    lists[term] = lists.get(term, "") + run
+    return whole
 
 
 def _blocks(catalogue: Catalogue, changes: Changes | None) -> list[Block]:

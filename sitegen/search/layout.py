@@ -39,7 +39,7 @@ FORM_MARK = ">"
 
 
 class Block(NamedTuple):
-    """A range of ids that is analysed as a whole. Full texts are long, so their blocks are short."""
+    """Ids that are analysed together. Full texts are long, so their blocks are short."""
 
     start: int
     full_text: bool

@@ -98,7 +98,7 @@ class Occurrences:
     def _numbered(
         self, used: Numbers, terms: dict[str, int], *, stemmed: bool
     ) -> tuple[Numbers, list[str]]:
-        """The term of each form, or -1 for a stop word; and the forms that differ from their stems."""
+        """The term of each form (-1 for a stop word), and the forms unlike their stems."""
         numbers, forms = [-1] * len(self._lowered), []
         for form in np.flatnonzero(np.bincount(used)).tolist():
             word = term = self._lowered[form]

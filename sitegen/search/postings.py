@@ -2,7 +2,7 @@
 
 A list is a series of runs, one for each block that has the term. A run is `!`, the block's first id
 in five digits, and then rows of numbers: the step from the id before, and the lexicon's columns.
-A number is written in base 32, lowest digit first: `_` to `~` if more follow, `0` to `O` for the last.
+A number is in base 32, lowest digit first: `_` to `~` if more follow, `0` to `O` for the last.
 """
 
 from collections.abc import Iterator, Sequence

@@ -56,7 +56,7 @@ class Shards:
         ]
 
     def update(self, lexicon: str, runs: Lists) -> set[str]:
-        """Splices these runs into their terms' lists, and returns the prefixes of the changed shards."""
+        """Splices these runs into their terms' lists. Returns the changed shards' prefixes."""
         old = self.cuts[lexicon]
         opened = {shard_of(term, old) for term in runs} if old else set()
         lists = self._spliced(lexicon, opened, runs) if old else runs

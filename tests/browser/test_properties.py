@@ -153,7 +153,7 @@ def test_our_scores_are_those_of_stock_lunr_on_lunr_json(catalogue, reader):
         ours = reader.search(" ".join(seeded.choices(WORDS, k=seeded.randint(1, 3))))
         theirs = reader.page.evaluate(
             """(terms) => Object.fromEntries(stock.query((query) => {
-                for (const { term, fields } of terms) query.term(term, { fields, usePipeline: false });
+                for (const t of terms) query.term(t.term, { fields: t.fields, usePipeline: false });
             }).map((result) => [result.ref, result.score]))""",
             ours.get("terms", []),
         )
@@ -191,7 +191,10 @@ def test_no_input_throws(catalogue, reader):
         "__proto__",
     ]
     queries = ["".join(seeded.choices(pieces, k=seeded.randint(1, 12))) for _ in range(500)]
-    script = "async (json) => { let n = 0; for (const q of JSON.parse(json)) n += (await sitegen.search(q)).total >= 0; return n }"
+    script = (
+        "async (json) => { let n = 0; for (const q of JSON.parse(json)) n += (await"
+        " sitegen.search(q)).total >= 0; return n }"
+    )
     assert (
         reader.page.evaluate(script, json.dumps([*queries, "NOT " * 2000 + "tax", "title:" * 1500]))
         == 502

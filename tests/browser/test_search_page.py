@@ -117,7 +117,10 @@ def test_the_advanced_form_writes_a_query_that_can_be_edited(reader, host):
     page.select_option("[name=access]", "print-only")
     page.click("#advanced-form button >> text=Search")
     reader.wait("print-only")
-    query = 'title:(currency OR money OR bank*) keyword:("bank runs" OR "monetary policy") series:repec:xsk:discus year:..1999 type:print-only NOT abstract:(ferry OR salmon)'
+    query = (
+        'title:(currency OR money OR bank*) keyword:("bank runs" OR "monetary policy")'
+        " series:repec:xsk:discus year:..1999 type:print-only NOT abstract:(ferry OR salmon)"
+    )
     assert (page.input_value("#q"), page.input_value("#sort")) == (query, "newest")
     assert "A Currency Board for Skarvay?" in reader.titles()
     page.reload()
@@ -128,6 +131,18 @@ def test_the_advanced_form_writes_a_query_that_can_be_edited(reader, host):
     page.fill("#q", "Currency")
     assert "A Currency Board for Skarvay?" in reader.wait("q=Currency").titles()
     assert page.input_value("[name=to]") == ""
+
+
+def test_the_pick_lists_offer_the_thesaurus_where_there_is_one(reader, project):
+    project.write("thesaurus.txt", "# Ours\r\nprices = inflation; cost of living\r\n\r\ntrade\r\n")
+    project.write(
+        "a.rdf", paper(1, "Dear", Keywords="Cost of living") + paper(2, Keywords="fish")
+    ).build()
+    page = reader.open(project.output.as_uri() + "/").page
+    page.click("text=Advanced search")
+    page.select_option("[name=keywords]", label="prices")
+    assert page.locator("[name=keywords] option").all_inner_texts() == ["prices", "trade"]
+    assert reader.wait("inflation").titles() == ["Dear"]
 
 
 def test_quick_update_lists_what_was_added_last(reader, project):

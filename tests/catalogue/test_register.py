@@ -11,7 +11,8 @@ ONE, COPY = "papers/abc/wpaper/1.html", "papers/abc/wpaper/1--2.html"
 VERSION_1 = """\
 # sitegen register, version 1. Written by `sitegen build`; keep it, and commit it.
 kind\tnumber\thandle\tpath\tsource\tfile\tfirst_seen\tarrival\tstatus\tidentity\ttitle
-document\t7\tRePEc:abc:wpaper:1\tpapers/abc/wpaper/1--2.html\town\ta.rdf\t2020-01-02\tnew\tlisted\t000000000000\tA title
+document\t7\tRePEc:abc:wpaper:1\tpapers/abc/wpaper/1--2.html\town\t\
+a.rdf\t2020-01-02\tnew\tlisted\t000000000000\tA title
 document\t9\tRePEc:abc:wpaper:2\tpapers/abc/wpaper/2.html\town\ta.rdf\t2020-01-02\tbacklist\twithdrawn\t000000000000\tGone
 author\t7\t\tauthors/ja/jane-row.html
 """
@@ -132,6 +133,15 @@ def test_the_records_of_an_unreadable_file_are_never_withdrawn(project, ruin):
             project.build(allow_withdrawals=True)
         shutil.rmtree(project.content / ".cache")
     assert stamps(project.output) == before
+
+
+def test_a_linked_folder_that_has_gone_is_not_taken_for_a_withdrawal(project, tmp_path):
+    (project.content / "mounted").symlink_to(tmp_path / "disk")
+    (tmp_path / "disk").mkdir()
+    project.write("a.rdf", papers(20)).write("mounted/b.rdf", paper("x")).build()
+    shutil.rmtree(tmp_path / "disk")
+    with pytest.raises(SitegenError, match=r"mounted held 1 of .* broken link"):
+        project.build()
 
 
 def test_a_large_withdrawal_waits_for_a_flag(project):

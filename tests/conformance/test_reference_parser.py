@@ -27,7 +27,7 @@ def expectations(data, real):
 
 
 def empty_keys(source, line, key):
-    """The reference parser counts a cluster whose key has no value. There is nothing to show for one."""
+    """The reference parser counts a cluster with an empty key, which has nothing to show."""
     template = re.split(
         rb"(?i)\ntemplate-type:", b"\n".join(source.split(b"\n")[line:]), maxsplit=1
     )[0]

@@ -201,7 +201,8 @@ def test_a_record_without_a_handle_joins_its_neighbours_series():
 
 def test_a_series_with_the_wrong_template_type_is_a_series():
     (series,) = records(
-        "Template-Type: ReDIF-Book 1.0\nName: Books\nType: ReDIF- Book 1.0\nPublisher-Name: Us\nHandle: RePEc:abc:bookss"
+        "Template-Type: ReDIF-Book 1.0\nName: Books\nType: ReDIF- Book 1.0\nPublisher-Name:"
+        " Us\nHandle: RePEc:abc:bookss"
     )
     assert isinstance(series, Series)
     assert (series.type, series.providers[0].name) == ("book", "Us")

@@ -59,8 +59,8 @@ def test_a_print_only_paper_says_how_to_order_it(project):
         + paper(2, "On line", DOI="10.5555/2"),
     ).build()
     assert (
-        "How to order This is not available for download. By e-mail: orders@example.org By post: 4 Ropewalk Price: $6"
-        in project.text(PAGE)
+        "How to order This is not available for download. By e-mail: orders@example.org By"
+        " post: 4 Ropewalk Price: $6" in project.text(PAGE)
     )
     lists = {
         name: [a.text for a in project.page(f"browse/{name}.html").select(".entries a")]

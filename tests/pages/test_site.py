@@ -125,7 +125,8 @@ def test_markdown_pages_join_the_navigation_and_their_links_work(project):
 def test_a_site_overrides_one_block_or_one_stylesheet(project, name):
     project.write(
         "theme/templates/base.html",
-        '{% extends "theme/base.html" %}{% block footer %}<footer>Ours: {{ "<&>" }}</footer>{% endblock %}',
+        '{% extends "theme/base.html" %}{% block footer %}<footer>Ours: {{ "<&>"'
+        " }}</footer>{% endblock %}",
     )
     project.write("theme/static/custom.css", "h1 { color: teal }")
     project.write("site.toml", f'theme = "{name}"').write("a.rdf", paper(1)).build()

@@ -22,7 +22,8 @@ CHARSET = Fault(
     "charset",
     "warning",
     "Letters outside ASCII may be garbled.",
-    "Save the file as UTF-8, add a field like `Charset: Windows-1251`, or name its character set under [charsets] in site.toml.",
+    "Save the file as UTF-8, add a field like `Charset: Windows-1251`, or name its character"
+    " set under [charsets] in site.toml.",
 )
 LOST_CHARACTER = Fault(
     "lost-character", "warning", "It is shown as it stands, as � or ?.", "Type the character again."
@@ -95,7 +96,8 @@ BAD_HANDLE = Fault(
     "bad-handle",
     "warning",
     "The record is kept under this handle.",
-    "RePEc wants RePEc:aaa:ssssss:item, with three letters for the archive, six letters or digits for the series, and no spaces.",
+    "RePEc wants RePEc:aaa:ssssss:item, with three letters for the archive, six letters or"
+    " digits for the series, and no spaces.",
 )
 BAD_URL = Fault(
     "bad-url", "warning", "The link is left out.", "Give a whole http, https or ftp address."

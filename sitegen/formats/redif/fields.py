@@ -138,7 +138,9 @@ class FieldParser:
                 faults.FOREIGN_FIELD,
                 number,
                 "Charset is RuPEc's field, unknown to RePEc.",
-                remedy="Save the file as UTF-8 under a name that ends in .redif, without this field.",
+                remedy=(
+                    "Save the file as UTF-8 under a name that ends in .redif, without this field."
+                ),
                 dropped=seen,
             )
             return Field(name, "", number, seen)
@@ -175,7 +177,12 @@ class FieldParser:
 
     def _without_colon(self, line: str, number: int, template_type: str) -> Field | None:
         match = _LOST_COLON.fullmatch(line)
-        if match and (meant := _meant(match[1].lower(), template_type)):
+        name = match[1].lower() if match else ""
+        if (
+            match
+            and name.partition("-")[0] in CLUSTER_PREFIXES
+            and (meant := _meant(name, template_type))
+        ):
             self._log.add(
                 faults.MISSPELT_FIELD,
                 number,
@@ -222,7 +229,7 @@ class FieldParser:
         return replace(field, value=" ".join(lines))
 
     def _rejoined(self, match: re.Match[str]) -> str:
-        """`Univer-sity` loses its hyphen and `long-run` keeps it, by what the file has elsewhere."""
+        """`Univer-sity` loses its hyphen and `long-run` keeps it, by the rest of the file."""
         head, tail = match[1], match[2]
         if tail in ("and", "or", "to", "und", "oder"):
             return f"{head}- {tail}"

@@ -44,7 +44,10 @@ _WORK = f"Title Abstract Note Contact-Email {_KEYWORDS}"
 _TEXT = f"{_WORK} DOI Language Publication-Status Order-URL"
 _BOUND = f"{_TEXT} Year Month Volume Edition Series ISBN"
 _VERSIONS = "Paper-Handle Article-Handle Book-Handle Chapter-Handle Software-Handle"
-_CLAIMS = "Author-Paper Author-Article Author-Software Author-Book Author-Chapter Editor-Series Editor-Book"
+_CLAIMS = (
+    "Author-Paper Author-Article Author-Software Author-Book Author-Chapter Editor-Series"
+    " Editor-Book"
+)
 
 
 def _plain(names: str, attribute: str = "") -> list[Slot]:
@@ -85,7 +88,8 @@ _DOCUMENT = [
 _OFFICIAL = {
     "paper": _DOCUMENT
     + _plain(
-        f"{_TEXT} Number Creation-Date Revision-Date Length Series Availability Restriction Price Notification"
+        f"{_TEXT} Number Creation-Date Revision-Date Length Series Availability Restriction"
+        " Price Notification"
     ),
     "article": _DOCUMENT
     + _plain(f"{_TEXT} Journal Volume Issue Year Month Pages Number Creation-Date Publication-Date")

@@ -30,11 +30,11 @@ export class AdvancedForm {
   /** The pick-lists are loaded only when the form is opened. */
   async fill(index: Index): Promise<void> {
     const [keywords, { series }] = await Promise.all([
-      index.parts.load<string[]>("keywords"),
+      index.parts.load<string[][]>("keywords"),
       names(index),
     ]);
     const byName = Object.entries(series).sort(([, a], [, b]) => a.localeCompare(b));
-    const words = keywords.map((keyword): [string, string] => [keyword, keyword]);
+    const words = keywords.map((terms) => [terms.join(";"), terms[0] ?? ""] as const);
     for (const [name, choices] of [
       ["keywords", words],
       ["more-keywords", words],
@@ -54,6 +54,7 @@ export class AdvancedForm {
     const phrases = (name: string) =>
       values
         .getAll(name)
+        .flatMap((synonyms) => synonyms.split(";"))
         .map((value): Token => ({ kind: "phrase", text: value.replace(/["“”„]/g, " ") }));
     const years = one("from") === one("to") ? one("from") : `${one("from")}..${one("to")}`;
     const excluded = (field: string) => {

@@ -1,0 +1,16 @@
+"""`thesaurus.txt`: a preferred term to a line, and after `=` its synonyms, parted by semicolons."""
+
+from sitegen.catalogue.texts import as_text
+
+FILE_NAME = "thesaurus.txt"
+
+
+def parse_thesaurus(data: bytes) -> list[list[str]]:
+    """Each preferred term, followed by its synonyms."""
+    entries = []
+    for line in as_text(data).splitlines():
+        preferred, _, synonyms = line.partition("=")
+        if preferred.strip() and not line.lstrip().startswith("#"):
+            terms = (" ".join(term.split()) for term in (preferred, *synonyms.split(";")))
+            entries.append([term for term in terms if term])
+    return entries
