@@ -70,22 +70,8 @@ def build(
         content, output, content / ".cache", jobs or core_count(), allow_withdrawals
     )
     outcome = pipeline.build(plan, visible_progress())
-    for line in messages.grouped(outcome.problems, content):
+    for line in messages.of_build(outcome, plan, time.monotonic() - start):
         _say(line)
-    if outcome.problems:
-        _say(f"{messages.tally(outcome.problems)} For each in full, run: sitegen check {content}")
-    if outcome.documents > (limit := outcome.settings.lunr_json_limit):
-        _say(
-            f"search/lunr.json is left out above {limit:,} documents; the site's search does"
-            " not need it. To have it, raise lunr_json_limit in site.toml."
-        )
-    withdrawn = f", {outcome.withdrawn:,} withdrawn" if outcome.withdrawn else ""
-    _say(
-        f"Built {messages.counted(outcome.documents, 'document')}{withdrawn} in"
-        f" {time.monotonic() - start:.1f} s:"
-        f" {messages.counted(outcome.written, 'file')} written, {outcome.removed:,} removed."
-    )
-    _say(f"Open {(output / 'index.html').resolve().as_uri()}")
     sys.exit(1 if strict and outcome.problems else 0)
 
 
@@ -152,10 +138,7 @@ def export(paths: tuple[Path, ...], format_name: str) -> None:
         sys.stdout.buffer.writelines(text.encode() for text in found.export(format_name))
         sys.stdout.flush()
         if found.problems:
-            _say(
-                f"{messages.tally(found.problems)} For each in full, run: sitegen check"
-                f" {' '.join(map(str, paths))}"
-            )
+            _say(messages.tally_with_hint(found.problems, *paths))
 
 
 def _say(message: str) -> None:

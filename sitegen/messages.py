@@ -1,10 +1,15 @@
 """Problems and outcomes, in words for the terminal."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sitegen.model.problem import Problem
+
+if TYPE_CHECKING:
+    from sitegen.build import Outcome, Plan
 
 _EXAMPLES = 3
 
@@ -47,6 +52,25 @@ def tally(problems: list[Problem]) -> str:
     ):
         text += f" RePEc's own parser would drop {counted(dropped, 'record')}."
     return text
+
+
+def tally_with_hint(problems: list[Problem], *paths: Path) -> str:
+    return f"{tally(problems)} For each in full, run: sitegen check {shlex.join(map(str, paths))}"
+
+
+def of_build(outcome: "Outcome", plan: "Plan", seconds: float) -> Iterator[str]:
+    if outcome.problems:
+        yield from grouped(outcome.problems, plan.content)
+        yield tally_with_hint(outcome.problems, plan.content)
+    if outcome.documents > (limit := outcome.settings.lunr_json_limit):
+        yield (
+            f"search/lunr.json is left out above {limit:,} documents; the site's search does not"
+            " need it. To have it, raise lunr_json_limit in site.toml."
+        )
+    withdrawn = f", {outcome.withdrawn:,} withdrawn" if outcome.withdrawn else ""
+    files = f"{counted(outcome.written, 'file')} written, {outcome.removed:,} removed"
+    yield f"Built {counted(outcome.documents, 'document')}{withdrawn} in {seconds:.1f} s: {files}."
+    yield f"Open {(plan.output / 'index.html').resolve().as_uri()}"
 
 
 def _headline(problem: Problem, folder: Path) -> str:

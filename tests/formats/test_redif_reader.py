@@ -123,6 +123,7 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(saved):
             False,
         ),
         ("wpaper:1\n", "wpaper:1\n----------\n", "stray-text", 13, True),
+        ("first.pdf\n", "first.pdf\nSee the appendix too\n", "stray-text", 10, True),
         ("wpaper:1", "wpaper: 1", "bad-handle", 12, True),
         ("Creation-Date: 2004-05", "Year: 2004\nMonth: May", "foreign-field", 11, True),
         (

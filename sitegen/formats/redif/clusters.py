@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from sitegen.formats.reading import MAX_FIELD_CHARACTERS
 from sitegen.formats.redif import faults
 from sitegen.formats.redif.faults import Log
-from sitegen.formats.redif.fields import Field
-from sitegen.formats.redif.spec import SLOTS, Slot
+from sitegen.formats.redif.spec import SLOTS, Field, Slot
 from sitegen.formats.redif.values import PARSERS
 from sitegen.model.problem import quoted
 from sitegen.model.text import RichText, plain_text

@@ -25,6 +25,12 @@ CHARSET = Fault(
     "Save the file as UTF-8, add a field like `Charset: Windows-1251`, or name its character"
     " set under [charsets] in site.toml.",
 )
+CHARSET_FIELD = Fault(
+    "charset-field",
+    "warning",
+    "It is followed here.",
+    "For RePEc, save the file as UTF-8 without this field, under a name that ends in .redif.",
+)
 LOST_CHARACTER = Fault(
     "lost-character", "warning", "It is shown as it stands, as � or ?.", "Type the character again."
 )

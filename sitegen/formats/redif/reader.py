@@ -10,11 +10,12 @@ from sitegen.formats.reading import Located, Reading
 from sitegen.formats.redif import faults
 from sitegen.formats.redif.clusters import Gathering
 from sitegen.formats.redif.faults import Log
-from sitegen.formats.redif.fields import Field, FieldParser
+from sitegen.formats.redif.fields import parse_fields
 from sitegen.formats.redif.records import build_record
 from sitegen.formats.redif.repec import check_template
-from sitegen.formats.redif.spec import DOCUMENT_TYPES, OBSOLETE_TYPES, SLOTS
+from sitegen.formats.redif.spec import DOCUMENT_TYPES, OBSOLETE_TYPES, SLOTS, Field
 from sitegen.formats.redif.templates import Template, decode, templates
+from sitegen.formats.redif.wrapping import Unwrapper
 from sitegen.model.handle import UNFILED, series_of
 from sitegen.model.problem import quoted
 from sitegen.model.records import Archive, Document, Institution, Person, Record, Series
@@ -27,21 +28,23 @@ _EXACT_OPENING = re.compile(r"(?i)template-type:\s*redif-[a-z]+\s+1\.0\s*(?:<br 
 def read(data: bytes, file: str, charset: str = "") -> Reading:
     log = Log(file)
     text = decode(data, charset, log)
-    parser = FieldParser(text, log)
+    unwrapper = Unwrapper(text)
     found = [
-        located for template in templates(text, log) for located in _read(template, parser, log)
+        located for template in templates(text, log) for located in _read(template, unwrapper, log)
     ]
     return Reading(list(_with_handles(found, log)), log.problems)
 
 
-def _read(template: Template, parser: FieldParser, log: Log) -> Iterator[Located]:
+def _read(template: Template, unwrapper: Unwrapper, log: Log) -> Iterator[Located]:
     if log.template_line and not template.opening.lower().startswith("template-type:"):
         message = "RePEc does not see a new template here, and takes it for more of the one before."
         log.add(faults.TEMPLATE_TYPE, template.line, message, dropped=True)
     log.template_line = line = template.line or 1
     if not (template_type := _template_type(template, log)):
         return
-    for index, fields in enumerate(_records_in(parser.parse(template, template_type))):
+    for index, fields in enumerate(
+        _records_in(parse_fields(template, template_type, unwrapper, log))
+    ):
         if index:
             log.template_line = line = fields[0].line
             log.add(

@@ -4,8 +4,7 @@ import re
 
 from sitegen.formats.redif import faults
 from sitegen.formats.redif.faults import Log
-from sitegen.formats.redif.fields import Field
-from sitegen.formats.redif.spec import DOCUMENT_TYPES, MANDATORY, SPELLINGS
+from sitegen.formats.redif.spec import DOCUMENT_TYPES, MANDATORY, SPELLINGS, Field
 from sitegen.model.problem import quoted
 from sitegen.model.text import plain_text
 
@@ -26,53 +25,30 @@ _EMAIL = re.compile(r"[^\s@]{1,100}@[\w-]+\.[\w.-]+")
 def check_template(fields: list[Field], template_type: str, log: Log) -> None:
     given = {field.name: field for field in fields if field.value.strip()}
     for group in MANDATORY[template_type]:
-        if not any(
-            name in given and (given[name].seen_by_repec or _seen(fields, name)) for name in group
-        ):
-            wanted = " or ".join(SPELLINGS[name] for name in group)
-            if any(name in given for name in group):
-                log.add(
-                    faults.MISPLACED_FIELD,
-                    log.template_line,
-                    f"RePEc does not see this record's {wanted}.",
-                    dropped=True,
-                )
-            else:
-                log.add(
-                    faults.MISSING_FIELD,
-                    log.template_line,
-                    f"The record has no {wanted}.",
-                    dropped=True,
-                )
+        if given.keys().isdisjoint(group):
+            message = f"The record has no {' or '.join(SPELLINGS[name] for name in group)}."
+            log.add(faults.MISSING_FIELD, log.template_line, message, dropped=True)
+        elif not _is_seen(fields, group):
+            message = f"RePEc does not see this record's {SPELLINGS[group[0]]}."
+            log.add(faults.MISPLACED_FIELD, log.template_line, message, dropped=True)
     if handle := given.get("handle"):
         _check_handle(handle, fields, template_type, log)
     if (email := given.get("maintainer-email")) and not _EMAIL.search(email.value[:500]):
-        log.add(
-            faults.BAD_EMAIL, email.line, "Maintainer-Email is no e-mail address.", dropped=True
-        )
+        message = "Maintainer-Email is no e-mail address."
+        log.add(faults.BAD_EMAIL, email.line, message, dropped=True)
 
 
-def _seen(fields: list[Field], name: str) -> bool:
-    return any(
-        field.name == name and field.seen_by_repec and field.value.strip() for field in fields
-    )
+def _is_seen(fields: list[Field], names: tuple[str, ...]) -> bool:
+    return any(each.name in names and each.seen_by_repec and each.value.strip() for each in fields)
 
 
 def _check_handle(handle: Field, fields: list[Field], template_type: str, log: Log) -> None:
     text = plain_text(handle.value[:1000])
     if not _HANDLES[template_type].fullmatch(text):
-        log.add(
-            faults.BAD_HANDLE,
-            handle.line,
-            f"{quoted(text)} is no valid handle for ReDIF-{template_type.title()}.",
-            dropped=True,
-        )
+        message = f"{quoted(text)} is no valid handle for ReDIF-{template_type.title()}."
+        log.add(faults.BAD_HANDLE, handle.line, message, dropped=True)
     elif not handle.seen_by_repec:
-        log.add(
-            faults.MISPLACED_FIELD,
-            handle.line,
-            "RePEc does not see this record's Handle.",
-            dropped=True,
-        )
+        message = "RePEc does not see this record's Handle."
+        log.add(faults.MISPLACED_FIELD, handle.line, message, dropped=True)
     elif [field.name for field in fields].count("handle") > 1:
         log.add(faults.REPEATED_FIELD, handle.line, "The record has a second Handle.", dropped=True)

@@ -9,6 +9,14 @@ UNITS = ("Primary", "Secondary", "Tertiary", "Quaternary")
 SCHEMES = ("ACM-1964", "ACM-1991", "ACM-1998", "Ila", "MSC-1991", "MSC-2000")
 
 
+class Field(Struct, frozen=True, gc=False):
+    name: str
+    """In lower case."""
+    value: str
+    line: int
+    seen_by_repec: bool = True
+
+
 class Slot(Struct, frozen=True):
     spelling: str
     attribute: str

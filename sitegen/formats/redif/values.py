@@ -5,8 +5,7 @@ from collections.abc import Callable
 
 from sitegen.formats.redif import faults
 from sitegen.formats.redif.faults import Log
-from sitegen.formats.redif.fields import Field
-from sitegen.formats.redif.spec import DOCUMENT_TYPES, SPELLINGS
+from sitegen.formats.redif.spec import DOCUMENT_TYPES, SPELLINGS, Field
 from sitegen.model import jel
 from sitegen.model.date import Date, DoubtfulDateError, parse_date, parse_month
 from sitegen.model.problem import quoted
