@@ -12,7 +12,8 @@ from playwright.sync_api import Browser, Page
 _SAVES = {
     "a record": (
         "new.rdf",
-        "Template-Type: ReDIF-Paper 1.0\nTitle: %s\nAuthor-Name: A Roe\nHandle: RePEc:xsk:wpaper:new",
+        "Template-Type: ReDIF-Paper 1.0\nTitle: %s\nAuthor-Name: A Roe\n"
+        "Handle: RePEc:xsk:wpaper:new",
     ),
     "a template": (
         "theme/templates/base.html",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from sitegen.model.date import MONTHS
 from sitegen.model.name import Name
@@ -91,11 +92,11 @@ def _names(people: tuple[Authorship, ...]) -> str:
     return " and ".join([_name(person.name) for person in people])
 
 
+@lru_cache(maxsize=2**15)
 def _name(name: Name) -> str:
     if not name.given:
-        return (
-            "others" if name.family.lower().rstrip(".") == "et al" else f"{{{as_tex(str(name))}}}"
-        )
+        is_rest = name.family.lower().rstrip(".") == "et al"
+        return "others" if is_rest else f"{{{as_tex(str(name))}}}"
     parts = (name.family, name.suffix, name.given) if name.suffix else (name.family, name.given)
     if _PARTS_NAMES.search(" ".join(parts)):
         return ", ".join(f"{{{as_tex(part)}}}" for part in parts)

@@ -21,9 +21,9 @@ _PLAIN_LETTERS = str.maketrans(
 _ASCII_GAPS = bytes(c if c > 127 or chr(c).isalnum() else 32 for c in range(256))
 
 
-def chunks(text: str) -> list[bytes]:
+def chunks(text: bytes) -> list[bytes]:
     """A quick first cut, at ASCII spaces and punctuation. No word spans two chunks."""
-    return text.encode().translate(_ASCII_GAPS).split()
+    return text.translate(_ASCII_GAPS).split()
 
 
 def written_words(text: str) -> list[str]:
@@ -31,14 +31,15 @@ def written_words(text: str) -> list[str]:
 
     Chinese, Japanese and Korean have no spaces to go by, so each character starts a word of two.
     """
-    return [word for chunk in chunks(text) for word in chunk_words(chunk)]
+    return [word for chunk in chunks(text.encode()) for word in chunk_words(chunk)]
+
+
+def chunk_words(chunk: bytes) -> tuple[str, ...]:
+    return (chunk[:MAX_WORD].decode(),) if chunk.isascii() else _unicode_words(chunk.decode())
 
 
 @lru_cache(maxsize=2**14)
-def chunk_words(chunk: bytes) -> tuple[str, ...]:
-    text = chunk.decode()
-    if text.isascii():
-        return (text[:MAX_WORD],)
+def _unicode_words(text: str) -> tuple[str, ...]:
     apart = unicodedata.normalize("NFKD", text.translate(_PLAIN_LETTERS))
     bare = unicodedata.normalize("NFC", _IGNORED.sub("", apart)).translate(_PLAIN_LETTERS)
     found: list[str] = []
@@ -53,7 +54,7 @@ def lower(word: str) -> str:
 
 def fold(text: str) -> str:
     """What is left of a text when accents, case and punctuation do not count."""
-    if text.isascii() and max(map(len, words := chunks(text)), default=0) <= MAX_WORD:
+    if text.isascii() and max(map(len, words := chunks(text.encode())), default=0) <= MAX_WORD:
         return b" ".join(words).decode().lower()
     return lower(" ".join(written_words(text)))
 

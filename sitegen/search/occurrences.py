@@ -1,42 +1,22 @@
 """The words of a block of documents, as arrays from which its runs are cut."""
 
-import struct
-from collections.abc import Sequence
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain, count, islice
 
 import numpy as np
 
-from sitegen.model.words import MAX_WORD, chunk_words, chunks, lower
+from sitegen.model.words import chunk_words, chunks, lower
 from sitegen.search.layout import AUTHOR, FIELDS, FORM_MARK
 from sitegen.search.postings import Numbers, encode_runs, head
 from sitegen.search.stems import STOP_WORDS, stem
 
 Runs = dict[str, str]
 
-_GAP = b"|"
-"""Stands between two names or keywords, so that no phrase spans both. Its number is 0."""
-_NUMBER = struct.Struct("=i")
-
-
-class _Forms(dict[bytes, bytes]):
-    """Numbers the written forms. Each distinct chunk of text is analysed only once."""
-
-    def __init__(self) -> None:
-        super().__init__({_GAP: _NUMBER.pack(0)})
-        self.numbers = {"": 0}
-
-    def __missing__(self, chunk: bytes) -> bytes:
-        numbers = self.numbers
-        if chunk.isascii():
-            packed = _NUMBER.pack(numbers.setdefault(chunk[:MAX_WORD].decode(), len(numbers)))
-        else:
-            packed = b"".join(
-                [
-                    _NUMBER.pack(numbers.setdefault(word, len(numbers)))
-                    for word in chunk_words(chunk)
-                ]
-            )
-        self[chunk] = packed
-        return packed
+# What ends a field, and what parts two names or two keywords so that no phrase spans both. Neither
+# byte occurs in UTF-8. They become the forms 0 and 1.
+_FIELD_END, _GAP = b" \xff ", b" \xfe "
 
 
 class Occurrences:
@@ -44,26 +24,18 @@ class Occurrences:
 
     def __init__(self, start: int, documents: dict[int, Sequence[Sequence[str]]]) -> None:
         """Each document has, for each of `FIELDS`, the texts in that field."""
-        forms = _Forms()
-        fields = [
-            b"".join(map(forms.__getitem__, _chunks(texts)))
-            for document in documents.values()
-            for texts in document
-        ]
-        sizes = np.array([len(field) // _NUMBER.size for field in fields], np.int64)
-        form = np.frombuffer(b"".join(fields), np.int32).astype(np.int64)
-        slot = np.repeat(np.arange(len(fields)), sizes)
-        first = (np.cumsum(sizes) - sizes)[slot]
+        self._written, form = _forms(map(_marked_text, documents.values()))
+        ends = np.flatnonzero(form == 0)
+        slot = np.repeat(np.arange(len(ends)), np.diff(ends, prepend=-1))
+        first = np.concatenate(([0], ends + 1))[slot]
         # All the words of a name share a position, so that a name is found in either order.
-        gaps = np.cumsum(form == 0) - (form == 0)
-        position = np.where(
-            slot % len(FIELDS) == AUTHOR, gaps - gaps[first], np.arange(len(form)) - first
-        )
-        is_word = form > 0
+        gaps = np.cumsum(form == 1) - (form == 1)
+        is_name = slot % len(FIELDS) == AUTHOR
+        position = np.where(is_name, gaps - gaps[first], np.arange(len(form)) - first)
+        is_word = form > 1
         self._start = start
         self._ids = np.array(list(documents), np.int64)
-        self._written = list(forms.numbers)
-        self._lowered = [form.lower() if form.isascii() else lower(form) for form in self._written]
+        self._lowered = [each.lower() if each.isascii() else lower(each) for each in self._written]
         self._form, self._slot, self._position = form[is_word], slot[is_word], position[is_word]
 
     def positions(self) -> Runs:
@@ -110,11 +82,21 @@ class Occurrences:
         return np.array(numbers, np.int64), forms
 
 
-def _chunks(texts: Sequence[str]) -> list[bytes]:
-    if len(texts) == 1:
-        return chunks(texts[0])
-    found: list[bytes] = []
+def _marked_text(fields: Sequence[Sequence[str]]) -> bytes:
+    return b"".join([_GAP.join(map(str.encode, texts)) + _FIELD_END for texts in fields])
+
+
+def _forms(texts: Iterable[bytes]) -> tuple[list[str], Numbers]:
+    """The distinct written forms, and the texts as a series of their numbers."""
+    chunk_numbers = defaultdict(count(2).__next__, {_FIELD_END.strip(): 0, _GAP.strip(): 1})
+    series = array("i")
     for text in texts:
-        found += chunks(text)
-        found.append(_GAP)
-    return found
+        series.fromlist(list(map(chunk_numbers.__getitem__, chunks(text))))
+    # Each distinct chunk is analysed only once. Nearly all are one word, but some are several.
+    words = [("|",), ("/",), *map(chunk_words, islice(chunk_numbers, 2, None))]
+    form_numbers: dict[str, int] = defaultdict(count().__next__)
+    spelt_out = np.fromiter(map(form_numbers.__getitem__, chain.from_iterable(words)), np.int64)
+    sizes, chunk = np.fromiter(map(len, words), np.int64), np.asarray(series, np.int64)
+    # How far each chunk's words lie in `spelt_out` from where they belong in the result.
+    shifts = np.repeat(np.cumsum(sizes)[chunk] - np.cumsum(sizes[chunk]), sizes[chunk])
+    return list(form_numbers), spelt_out[shifts + np.arange(len(shifts))]

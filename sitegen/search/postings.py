@@ -44,16 +44,18 @@ def encode_runs(
 
 def _digits(values: Numbers) -> tuple[str, Numbers]:
     """The numbers as text, and where each starts."""
-    widths = np.ones(len(values), np.int64)
-    for bits in range(5, int(values.max()).bit_length(), 5):
-        widths += values >= 1 << bits
-    offsets = np.cumsum(widths) - widths
-    text = np.empty(int(widths.sum()), np.uint8)
-    places = offsets
-    while len(values):
-        more = values >= 32
-        text[places] = (values & 31) + np.where(more, _MORE, _LAST)
-        values, places = values[more] >> 5, places[more] + 1
+    rest = values.astype(np.int32)
+    widths = np.ones(len(rest), np.int8)
+    for bits in range(5, int(rest.max()).bit_length(), 5):
+        widths += rest >= 1 << bits
+    offsets = places = np.cumsum(widths, dtype=np.int64) - widths
+    text = np.empty(int(offsets[-1] + widths[-1]), np.uint8)
+    while len(rest):
+        more = np.flatnonzero(rest >= 32)
+        digits = (rest & 31).astype(np.uint8) + _LAST
+        digits[more] += _MORE - _LAST
+        text[places] = digits
+        rest, places = rest[more] >> 5, places[more] + 1
     return text.tobytes().decode(), offsets
 
 
