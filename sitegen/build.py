@@ -74,6 +74,7 @@ def _build(plan: Plan, settings: Settings, theme: Theme, progress: Progress) -> 
         closing(Workers(plan.jobs, progress)) as workers,
     ):
         content, catalogue = scan(plan.content), Catalogue(store)
+        content.attachments += theme.static_files().values()
         changes = update_documents(store, content, register_file, Intake(settings), workers)
         site = Site.of(settings, theme, plan.content, catalogue)
         edition = Edition(Output(plan.output), ledger, site.basis(changes.since))

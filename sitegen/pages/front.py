@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from pathlib import Path
 
 from markupsafe import escape
 
@@ -9,6 +10,7 @@ from sitegen.model.date import parse_date
 from sitegen.model.handle import series_path
 from sitegen.model.page import HOME
 from sitegen.model.site_file import SiteFile
+from sitegen.pages import theme
 from sitegen.pages.site import Link, Renderer
 
 _RECENT = 100
@@ -69,10 +71,12 @@ def fixed_files(renderer: Renderer, _: str) -> Iterator[SiteFile]:
     if base_url:
         yield renderer.page("robots.txt", "robots.txt", in_sitemap=False)
         yield renderer.page("opensearch.xml", "opensearch.xml", in_sitemap=False)
-    yield from (SiteFile(path, file) for path, file in renderer.site.theme.static_files().items())
 
 
 def copied_file(renderer: Renderer, name: str) -> Iterator[SiteFile]:
     for found in renderer.catalogue.attachments(name):
         if found.startswith("files/"):
             yield SiteFile(found, renderer.site.content / found)
+        elif found.startswith(theme.PREFIX):
+            source = renderer.static_files[found].location
+            yield SiteFile(found.removeprefix(theme.PREFIX), Path(source))

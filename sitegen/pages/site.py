@@ -1,14 +1,16 @@
 """What every page depends on, and the rendering of one page."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct
 
+from sitegen.catalogue.content import ContentFile
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.model.site_file import SiteFile
 from sitegen.model.url import web_address
-from sitegen.pages.theme import Theme, environment, explained
+from sitegen.pages.theme import PREFIX, Theme, environment, explained
 from sitegen.settings import Settings
 
 
@@ -34,7 +36,11 @@ class Site(NamedTuple):
         )
         navigation = tuple(Link(page.path, page.title) for page in pages)
         return cls(
-            settings, theme, content, navigation, "static/custom.css" in theme.static_files()
+            settings,
+            theme,
+            content,
+            navigation,
+            f"{PREFIX}static/custom.css" in theme.static_files(),
         )
 
     def basis(self, revision: str) -> str:
@@ -53,6 +59,10 @@ class Renderer:
             "has_custom_style": site.has_custom_style,
             "contact_url": contact and (web_address(contact) or f"mailto:{contact}"),
         }
+
+    @cached_property
+    def static_files(self) -> dict[str, ContentFile]:
+        return self.site.theme.static_files()
 
     def page(self, name: str, path: str, *, in_sitemap: bool = True, **values: object) -> SiteFile:
         values.setdefault("root", "../" * path.count("/"))

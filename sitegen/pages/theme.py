@@ -4,12 +4,13 @@ import hashlib
 import traceback
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 import jinja2
 
-from sitegen.catalogue.content import walk
+from sitegen.catalogue.content import ContentFile, walk
 from sitegen.errors import SitegenError, UsageError
 from sitegen.pages.compiler import Environment
 from sitegen.settings import setting_place
@@ -17,20 +18,24 @@ from sitegen.settings import setting_place
 _PACKAGE = Path(__file__).parent.parent
 # A wheel has the themes inside the package, and a checkout beside it.
 THEMES = _PACKAGE / "themes" if (_PACKAGE / "themes").is_dir() else _PACKAGE.parent / "themes"
-SERVICE_WORKER = "service-worker.js"
+PREFIX = "theme/"
+
+_SERVICE_WORKER = "service-worker.js"
 
 
 class Theme(NamedTuple):
     folders: tuple[Path, ...]
     digest: str
-    """Of every file in them."""
+    """Of its templates."""
 
-    def static_files(self) -> dict[str, Path]:
-        """By their paths in the site. A service worker can only serve what lies below it."""
+    def static_files(self) -> dict[str, ContentFile]:
+        """As attachments, named `theme/` and their path in the site, so each is tracked alone."""
         files = {}
-        for folder in _asset_folders(reversed(self.folders)):
-            for name, location, _ in walk(folder):
-                files[name if name == SERVICE_WORKER else f"static/{name}"] = Path(location)
+        for folder in reversed(self.folders):
+            for file in chain(_files_in(folder / "bundles"), _files_in(folder / "static")):
+                # A service worker can only serve what lies below it.
+                name = PREFIX + ("" if file.name == _SERVICE_WORKER else "static/") + file.name
+                files[name] = file._replace(name=name)
         return files
 
 
@@ -49,22 +54,14 @@ def find_theme(name: str, content: Path) -> Theme:
         )
     folders = tuple(dict.fromkeys([content / "theme", THEMES / name, THEMES / "default"]))
     digest = hashlib.sha256()
-    for folder in [
-        *_asset_folders(folders),
-        *(f / "templates" for f in folders if (f / "templates").is_dir()),
-    ]:
-        for file, location, _ in walk(folder):
-            digest.update(ascii((str(folder), file)).encode() + Path(location).read_bytes())
+    for folder in folders:
+        for file in _files_in(folder / "templates"):
+            digest.update(ascii(file.location).encode() + Path(file.location).read_bytes())
     return Theme(folders, digest.hexdigest())
 
 
-def _asset_folders(folders: Iterable[Path]) -> list[Path]:
-    return [
-        folder / kind
-        for folder in folders
-        for kind in ("bundles", "static")
-        if (folder / kind).is_dir()
-    ]
+def _files_in(folder: Path) -> Iterable[ContentFile]:
+    return (file for file in walk(folder) if file.stamp) if folder.is_dir() else ()
 
 
 @lru_cache(maxsize=1)
