@@ -101,8 +101,8 @@ class Bench:
         seconds = typical(runs).seconds
         yield (
             "One record changed",
-            f"{seconds:.2f} s{self._of_hugo(seconds)}, {median(counts):.0f} files touched (at"
-            f" most {max(counts)})",
+            f"{seconds:.2f} s{self._of_hugo(seconds)}, {median(counts):.0f} files touched (at most"
+            f" {max(counts)})",
         )
 
     def sample(self) -> Iterator[Line]:

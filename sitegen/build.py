@@ -9,24 +9,25 @@ from typing import NamedTuple
 
 from sitegen import cache
 from sitegen.catalogue import faults, guards, register
-from sitegen.catalogue.content import Content, scan
+from sitegen.catalogue.content import Content, refuse_broken_links, scan
 from sitegen.catalogue.diagnosis import problems
 from sitegen.catalogue.intake import Intake
 from sitegen.catalogue.lookups import Catalogue
+from sitegen.catalogue.register import Row
 from sitegen.catalogue.store import open_store
 from sitegen.catalogue.update import Changes, save_register, update_documents, update_lists
 from sitegen.errors import UsageError
-from sitegen.jobs import Workshop, batches, due_jobs, run_batch
+from sitegen.jobs import EVERYTHING, Workshop, batches, due_jobs, run_batch
 from sitegen.model.problem import Problem
 from sitegen.pages.site import Site
 from sitegen.pages.sitemaps import sitemaps
 from sitegen.pages.theme import Theme, find_theme
 from sitegen.progress import Progress
-from sitegen.publish import manifest
 from sitegen.publish.edition import Edition
 from sitegen.publish.ledger import Ledger
 from sitegen.publish.output import LOCK, Output
 from sitegen.search.index import Indexing
+from sitegen.search.layout import card_keys
 from sitegen.search.offline import OFFLINE_FOLDERS, offline_list
 from sitegen.settings import Settings, load_settings
 from sitegen.workers import Workers
@@ -45,13 +46,14 @@ class Plan(NamedTuple):
 class Outcome(NamedTuple):
     settings: Settings
     documents: int
-    withdrawn: int
+    withdrawn: list[Row]
     written: int
     removed: int
     problems: list[Problem]
 
 
 def build(plan: Plan, progress: Progress) -> Outcome:
+    refuse_broken_links(plan.content)
     settings = load_settings(plan.content)
     theme = find_theme(settings.theme, plan.content)
     _prepare_folders(plan)
@@ -78,20 +80,20 @@ def _build(plan: Plan, settings: Settings, theme: Theme, progress: Progress) -> 
         changes = update_documents(store, content, register_file, Intake(settings), workers)
         site = Site.of(settings, theme, plan.content, catalogue)
         edition = Edition(Output(plan.output), ledger, site.basis(changes.since))
-        _guard(store, changes, edition, plan)
+        found = _guard(store, changes, edition, plan)
         store.commit()
         # The workers analyse the documents while this process files them.
-        indexing = Indexing(plan.cache, plan.content, catalogue, changes, workers)
+        indexing = Indexing.start(plan.cache, plan.content, catalogue, changes, workers)
         update_lists(store, changes)
         if changes.register_changed and plan.keep_register:
             save_register(store, register_file)
         store.commit()
         _publish(edition, Workshop(site, plan.cache), changes, indexing, workers)
-        found = list(_problems(store, content, plan))
+        found += _problems(store, content, plan)
         return Outcome(
             settings,
             catalogue.count(),
-            len(changes.withdrawn),
+            changes.withdrawn,
             edition.written,
             edition.removed,
             found,
@@ -101,17 +103,19 @@ def _build(plan: Plan, settings: Settings, theme: Theme, progress: Progress) -> 
 def _publish(
     edition: Edition, workshop: Workshop, changes: Changes, indexing: Indexing, workers: Workers
 ) -> None:
-    due = changes.keys | edition.outdated_jobs(changes.keys) if edition.is_incremental else None
-    if due == set():
+    due = {EVERYTHING}
+    if edition.is_incremental:
+        due = changes.keys | card_keys(changes.numbers) | edition.outdated_jobs(changes.keys)
+    if not due:
         return
     edition.begin()
     work = partial(run_batch, workshop, edition.writer)
     # The workers write the pages while this process puts the index together.
     jobs = edition.redo(due_jobs(workshop, due, of_index=False))
     pages = workers.map("Writing pages", work, batches(jobs))
-    shards = indexing.finish()
+    due |= indexing.finish()
     edition.record(pages)
-    jobs = edition.redo(due_jobs(workshop, due and due | shards, of_index=True))
+    jobs = edition.redo(due_jobs(workshop, due, of_index=True))
     edition.record(workers.map("Writing the index", work, batches(jobs)))
     # These list the files of the other jobs, so they come after them.
     if base_url := workshop.site.settings.base_url:
@@ -121,29 +125,44 @@ def _publish(
 
 
 def _prepare_folders(plan: Plan) -> None:
-    if plan.content.resolve().is_relative_to(plan.output.resolve()):
+    content, output = plan.content.resolve(), plan.output.resolve()
+    if content.is_relative_to(output) or output.is_relative_to(content / "theme"):
         raise UsageError(
-            f"The output folder {plan.output} holds the content folder. Give --output a"
-            " folder of its own."
+            f"The output {plan.output} overlaps the content. Give --output a folder of its own."
         )
     Output(plan.output).claim()
     try:
         plan.cache.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise UsageError(
-            f"Cannot write in {plan.content} ({error.strerror}), where a build keeps its"
-            " register and"
-            " its cache. Make the folder writable, or link to it from a content folder that is."
+            f"Cannot make the folder {plan.cache}: {error.strerror}. A build keeps its register"
+            " and cache with the content, so make that writable, or link to it from a folder that"
+            " is."
         ) from None
 
 
-def _guard(store: sqlite3.Connection, changes: Changes, edition: Edition, plan: Plan) -> None:
+def _guard(
+    store: sqlite3.Connection, changes: Changes, edition: Edition, plan: Plan
+) -> list[Problem]:
+    """Stops a build that would lose documents, and warns of one that loses their history."""
+    published = {
+        p
+        for p in edition.at_stake
+        if p.startswith("papers/") and p.endswith(".html") and p.count("/") == 3
+    }
     guards.refuse_unreadable(store, changes.withdrawn)
-    if not plan.allow_withdrawals:
-        guards.refuse_mass_withdrawal(changes.withdrawn, changes.listed_before)
-    if not plan.allow_withdrawals and not edition.is_incremental:
-        published = manifest.published_paths(plan.output)
-        guards.refuse_lost_register(store, {p for p in published if p.startswith("papers/")})
+    if plan.allow_withdrawals:
+        return []
+    guards.refuse_mass_withdrawal(changes.withdrawn, changes.listed_before)
+    guards.refuse_cut_off(store, changes.withdrawn)
+    guards.refuse_lost_register(store, published)
+    if published and not (plan.content / register.FILE_NAME).exists():
+        return [
+            faults.NO_REGISTER.at(
+                register.FILE_NAME, 1, "The site was built before, but its register is missing."
+            )
+        ]
+    return []
 
 
 def _problems(store: sqlite3.Connection, content: Content, plan: Plan) -> Iterator[Problem]:

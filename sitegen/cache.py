@@ -1,4 +1,6 @@
-"""`content/.cache/`: safe to delete, and thrown away whenever it is not as we left it."""
+"""`content/.cache/`: safe to delete, and thrown away unless its sizes and times are as we left
+them.
+"""
 
 import hashlib
 import sqlite3
@@ -23,8 +25,8 @@ _FULL_OR_FORBIDDEN = (
 )
 
 
-class DamagedCacheError(Exception):
-    pass
+class DamagedCacheError(SitegenError):
+    """The cache has been emptied, and the build can be tried again."""
 
 
 @contextmanager
@@ -34,8 +36,8 @@ def locked(file: Path, folder: Path) -> Iterator[None]:
         lock.acquire()
     except Timeout:
         raise SitegenError(
-            f"Another build is already running on {folder}. Nothing was changed; try again"
-            " when it has finished."
+            f"Another build is already running on {folder}. Nothing was changed; try again when it"
+            " has finished."
         ) from None
     try:
         yield
@@ -59,10 +61,10 @@ def trusted(cache: Path) -> Iterator[None]:
         _empty(cache)
         if getattr(error, "sqlite_errorname", "").startswith(_FULL_OR_FORBIDDEN):
             raise SitegenError(
-                f"Cannot write the cache in {cache}: {error}. Is the disk full? The next"
-                " build will complete the site."
+                f"Cannot write the cache in {cache}: {error}. Is the disk full, or has it gone?"
+                " The next build will complete the site."
             ) from None
-        raise DamagedCacheError from error
+        raise DamagedCacheError(f"Cannot use the cache in {cache}: {error}.") from error
     _write_seal(cache, code)
 
 

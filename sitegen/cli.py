@@ -112,6 +112,8 @@ def check(paths: tuple[Path, ...], as_json: bool) -> None:
         else:
             sys.stdout.writelines(messages.in_full(problem) + "\n" for problem in found.problems)
         sys.stdout.flush()
+        if undated := found.undated():
+            _say(messages.of_undated(undated))
         _say(
             f"{messages.counted(found.record_count(), 'record')}: {messages.tally(found.problems)}"
         )
@@ -156,7 +158,7 @@ def main() -> None:
         sys.exit(error.exit_status)
     except OSError as error:
         remedy = (
-            " Free some space; the next build will complete the site."
+            " Free some space, and run the command again."
             if error.errno in (errno.ENOSPC, errno.EDQUOT)
             else ""
         )
@@ -165,7 +167,7 @@ def main() -> None:
         sys.exit(1)
     except BrokenExecutor:
         _say(
-            "Error: A worker process was killed, perhaps for lack of memory. Try again with"
-            " fewer --jobs."
+            "Error: A worker process was killed, perhaps for lack of memory. Try again with fewer"
+            " --jobs."
         )
         sys.exit(1)

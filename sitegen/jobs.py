@@ -16,6 +16,9 @@ from sitegen.publish.writer import Writer
 from sitegen.search import shards
 from sitegen.search.files import CardFiles, ShardFiles
 
+EVERYTHING = "everything"
+"""A key that stands for every job."""
+
 _BATCH_WEIGHT = 4000
 _RUN_WEIGHT = 200
 # Roughly how many short pages one job of each kind is worth.
@@ -43,13 +46,13 @@ class _Sources(NamedTuple):
     shards: ShardFiles
 
 
-def due_jobs(workshop: Workshop, keys: set[str] | None, *, of_index: bool) -> set[str]:
-    """The jobs among these keys, or else all jobs: those that need the index, or the rest."""
+def due_jobs(workshop: Workshop, keys: set[str], *, of_index: bool) -> set[str]:
+    """The jobs among these keys: those that need the index, or the rest."""
     with _open_sources(workshop) as sources:
         chosen = (sources.shards,) if of_index else (sources.pages, sources.cards)
         kinds = {kind for source in chosen for kind in source.makers()}
         candidates = (
-            (key for source in chosen for key in source.every_key()) if keys is None else keys
+            (key for source in chosen for key in source.every_key()) if EVERYTHING in keys else keys
         )
         return {key for key in candidates if key.partition(":")[0] in kinds}
 

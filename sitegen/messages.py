@@ -3,6 +3,8 @@
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -58,6 +60,15 @@ def tally_with_hint(problems: list[Problem], *paths: Path) -> str:
     return f"{tally(problems)} For each in full, run: sitegen check {shlex.join(map(str, paths))}"
 
 
+def of_undated(handles: list[str]) -> str:
+    documents = counted(len(handles), "document")
+    return f"Google Scholar will pass over {documents} with no date: {_some(handles)}"
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:_EXAMPLES]) + (", …" if len(names) > _EXAMPLES else "")
+
+
 def of_build(outcome: "Outcome", plan: "Plan", seconds: float) -> Iterator[str]:
     if outcome.problems:
         yield from grouped(outcome.problems, plan.content)
@@ -67,7 +78,11 @@ def of_build(outcome: "Outcome", plan: "Plan", seconds: float) -> Iterator[str]:
             f"search/lunr.json is left out above {limit:,} documents; the site's search does not"
             " need it. To have it, raise lunr_json_limit in site.toml."
         )
-    withdrawn = f", {outcome.withdrawn:,} withdrawn" if outcome.withdrawn else ""
+    for file, rows in groupby(
+        sorted(outcome.withdrawn, key=attrgetter("file")), attrgetter("file")
+    ):
+        yield f"Withdrawn from {file}: {_some([row.handle for row in rows])}"
+    withdrawn = f", {len(outcome.withdrawn):,} withdrawn" if outcome.withdrawn else ""
     files = f"{counted(outcome.written, 'file')} written, {outcome.removed:,} removed"
     yield f"Built {counted(outcome.documents, 'document')}{withdrawn} in {seconds:.1f} s: {files}."
     yield f"Open {(plan.output / 'index.html').resolve().as_uri()}"

@@ -36,6 +36,13 @@ class Survey(NamedTuple):
     def record_count(self) -> int:
         return int(self.store.execute("SELECT count(*) FROM records").fetchone()[0])
 
+    def undated(self) -> list[str]:
+        """The handles of the documents without a date, whose tags Google Scholar disregards."""
+        query = (
+            "SELECT handle FROM records JOIN documents ON id = record WHERE date = '' ORDER BY id"
+        )
+        return [handle for (handle,) in self.store.execute(query)]
+
     def export(self, format_name: str) -> Iterator[str]:
         if format_name == "redif":
             return redif.write(self._records())

@@ -9,6 +9,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from itertools import islice
 from typing import TypeVar
 
@@ -40,15 +41,17 @@ class Workers:
             return self._shown(stage, map(work, batches), len(batches))
         # Spawned on every system, so that what works here works on Windows and macOS.
         context = multiprocessing.get_context("spawn")
-        self._pool = self._pool or ProcessPoolExecutor(self._jobs, context, _start_worker)
-        submit = self._pool.submit
-        waiting = (submit(work, batch) for batch in batches)
-        running = deque(islice(waiting, _AHEAD * self._jobs))
+        with _uninterrupted():
+            self._pool = self._pool or ProcessPoolExecutor(self._jobs, context, _start_worker)
+            submit = self._pool.submit
+            waiting = (submit(work, batch) for batch in batches)
+            running = deque(islice(waiting, _AHEAD * self._jobs))
         return self._shown(stage, _results(running, waiting), len(batches))
 
     def close(self) -> None:
         if self._pool:
-            self._pool.shutdown(cancel_futures=True)
+            with _uninterrupted():
+                self._pool.shutdown(cancel_futures=True)
 
     def _shown(self, stage: str, results: Iterator[Result], count: int) -> Iterator[Result]:
         if count:
@@ -62,6 +65,16 @@ def _results(running: deque[Future[Result]], waiting: Iterator[Future[Result]]) 
     while running:
         running.extend(islice(waiting, 1))
         yield running.popleft().result()
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """New workers inherit this, and a second Ctrl-C would leave stopping ones hanging."""
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def collect_less_often() -> None:

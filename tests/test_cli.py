@@ -47,7 +47,11 @@ def test_check_gives_file_line_consequence_and_remedy_and_writes_nothing(project
 
 def test_warnings_alone_do_not_fail_check(project):
     result = sitegen("check", project.write("a.rdf", paper(1, DOI="soon")).content)
-    assert (result.returncode, result.stderr) == (0, "1 record: 0 errors, 2 warnings.\n")
+    assert result.returncode == 0
+    assert result.stderr.splitlines() == [
+        "Google Scholar will pass over 1 document with no date: RePEc:abc:wpaper:1",
+        "1 record: 0 errors, 2 warnings.",
+    ]
 
 
 @pytest.mark.parametrize(

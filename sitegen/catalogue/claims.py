@@ -59,8 +59,8 @@ def distinct_documents(claims: list[Claim]) -> tuple[list[Claim], list[Problem]]
             problems.append(repeat(claim, other))
         elif other is not claim:
             message = (
-                f"{claim.handle} is also at {other.place}, with the same title, authors and files"
-                " but other details."
+                f"{claim.handle} is also at {other.place}, with the same title, year, authors and"
+                " files but other details."
             )
             problems.append(faults.DRAFT.at(claim.file, claim.line, message))
     first, *others = documents = sorted(
@@ -107,10 +107,12 @@ def _likely_pairs(claims: list[Claim], rows: list[Row]) -> list[tuple[Claim, Row
     if len(claims) * len(rows) > _MOST_COMPARED:
         by_title = {row.title: row for row in rows}
         return [(claim, by_title[claim.title]) for claim in claims if claim.title in by_title]
-    scored = [
-        (SequenceMatcher(None, fold(c.title), fold(r.title)).ratio(), c, r)
-        for c in claims
-        for r in rows
-    ]
+    scored = [(_likeness(fold(c.title), fold(r.title)), c, r) for c in claims for r in rows]
     scored.sort(key=lambda s: (-s[0], s[2].status != "listed", s[1].file != s[2].file, s[2].number))
     return [(claim, row) for ratio, claim, row in scored if ratio >= _SIMILAR]
+
+
+def _likeness(title: str, other: str) -> float:
+    """A title that has gained or lost a subtitle is still alike, though less than a close one."""
+    has_subtitle = f"{title} ".startswith(f"{other} ") or f"{other} ".startswith(f"{title} ")
+    return max(SequenceMatcher(None, title, other).ratio(), _SIMILAR * has_subtitle)

@@ -1,8 +1,10 @@
 """The files of a content folder."""
 
 import os
+import stat
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +20,7 @@ PAGE_ENDINGS = (".md", ".markdown")
 
 _NOT_RECORDS = frozenset(["pages", "files", "theme", "reports", "inbox", "usage"])
 _ATTACHED = {"": TEXT_ENDINGS, "pages": PAGE_ENDINGS}
+_THEME_FOLDERS = ("theme/static/", "theme/templates/")
 _LITTER = frozenset(["thumbs.db", "desktop.ini", "__macosx"])
 # A file system's clock is coarse: a file this fresh may change again and keep its stamp.
 _SETTLED_NS = 50_000_000
@@ -28,7 +31,7 @@ class ContentFile(NamedTuple):
     """Its path within the folder, fit to print and to store."""
     location: str
     stamp: str
-    """Changes whenever the file does."""
+    """Changes whenever the file does. Empty for a broken link, and what is no ordinary file."""
 
 
 @dataclass
@@ -44,24 +47,66 @@ def scan(folder: Path) -> Content:
     for file in walk(folder):
         top, _, rest = file.name.partition("/")
         reserved = top if rest and top in _NOT_RECORDS else ""
-        if reserved == "files" and not file.location.replace(os.sep, "/").endswith(file.name):
-            content.problems.append(
-                faults.BAD_FILE_NAME.at(
-                    file.name, 1, "The name has characters that no host can serve."
-                )
-            )
-        elif not file.stamp or (format_of(file.name) and not reserved):
-            # A broken link may have led to a folder of records, so it counts as unreadable too.
+        # A broken link may have led to a folder of records, so it counts as unreadable too.
+        if not file.stamp or (format_of(file.name) and not reserved):
             content.metadata.append(file)
+        elif problem := _misplacement(file, reserved):
+            content.problems.append(problem)
         elif reserved == "files" or file.name.lower().endswith(_ATTACHED.get(reserved, ())):
             content.attachments.append(file)
-        elif format_of(file.name):
-            content.problems.append(
-                faults.NOT_READ.at(
-                    file.name, 1, f"{reserved}/ is kept for other things than records."
-                )
-            )
     return content
+
+
+def _misplacement(file: ContentFile, reserved: str) -> Problem | None:
+    name = file.name
+    if reserved == "files":
+        is_fit = file.location.replace(os.sep, "/").endswith(name)
+        return (
+            None
+            if is_fit
+            else faults.BAD_FILE_NAME.at(name, 1, "No host can serve a file of this name.")
+        )
+    if format_of(name):
+        return faults.NOT_READ.at(name, 1, f"{reserved}/ is kept for other things than records.")
+    if name.endswith("~") or ".rdf" in name.lower() or ".redif" in name.lower():
+        return None  # An editor's backup.
+    if reserved == "pages" and not name.lower().endswith(PAGE_ENDINGS):
+        return faults.MISPLACED.at(
+            name, 1, "This is not Markdown.", remedy="Name it .md, or move it to files/."
+        )
+    if (
+        reserved == "theme"
+        and not name.startswith(_THEME_FOLDERS)
+        and name.endswith((".css", ".html"))
+    ):
+        return faults.MISPLACED.at(
+            name,
+            1,
+            "A theme has no such place.",
+            remedy="Move it to theme/static/ or theme/templates/.",
+        )
+    if not reserved and _starts_like_redif(file):
+        return faults.MISPLACED.at(
+            name, 1, "This looks like ReDIF.", remedy="End its name in .redif or .rdf."
+        )
+    return None
+
+
+def _starts_like_redif(file: ContentFile) -> bool:
+    if file.name.lower().endswith((".pdf", ".html", ".md")):
+        return False
+    with suppress(OSError), open(file.location, "rb") as stream:
+        return stream.read(200).lstrip(b"\xef\xbb\xbf \r\n").lower().startswith(b"template-type:")
+    return False
+
+
+def refuse_broken_links(folder: Path) -> None:
+    """A disk that is not mounted must not pass for settings or files that were deleted."""
+    for name in ("site.toml", "register.tsv", "files", "pages", "theme"):
+        if (folder / name).is_symlink() and not (folder / name).exists():
+            raise SitegenError(
+                f"{folder / name} is a link that leads nowhere. Nothing was changed."
+            )
 
 
 def format_of(name: str) -> str:
@@ -96,6 +141,8 @@ def content_file(name: str, location: str) -> ContentFile:
     try:
         status = os.stat(location)
     except OSError:
+        return ContentFile(name, location, "")
+    if not stat.S_ISREG(status.st_mode):
         return ContentFile(name, location, "")
     stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
     if 0 <= time.time_ns() - status.st_ctime_ns < _SETTLED_NS:

@@ -32,7 +32,7 @@ REPEAT = Fault("repeated-record", "warning", "The two are merged.", "Delete one 
 DRAFT = Fault(
     "differing-repeat",
     "warning",
-    "Only the other one is published.",
+    "That one is published, and this one is not.",
     "Delete the one that is out of date.",
 )
 SHARED_HANDLE = Fault(
@@ -52,6 +52,22 @@ NO_SERIES = Fault(
     "warning",
     "A stand-in is made for it.",
     "Add a `Template-Type: ReDIF-Series 1.0` record with this handle and a Name.",
+)
+CONTACT_WITHHELD = Fault(
+    "contact-withheld", "note", "It is left out of the site.", "Nothing needs doing."
+)
+LINK_WITHHELD = Fault(
+    "link-withheld",
+    "warning",
+    "The link that holds it is left out of the site.",
+    "Give a link without it.",
+)
+MISPLACED = Fault("misplaced-file", "warning", "The file is not used.", "")
+NO_REGISTER = Fault(
+    "no-register",
+    "warning",
+    "Documents are numbered afresh, and none counts as recent.",
+    "Restore the file from version control, and build again.",
 )
 NO_LOCAL_FILE = Fault(
     "missing-file", "warning", "The link is left out.", "Put the file there, or correct File-URL."

@@ -1,5 +1,6 @@
-"""Reasons to believe that documents have not really gone."""
+"""Reasons to believe that documents have not really gone. Each stops a build before it writes."""
 
+import posixpath
 import sqlite3
 from collections import Counter
 from pathlib import PurePosixPath
@@ -7,52 +8,72 @@ from pathlib import PurePosixPath
 from sitegen.catalogue.register import Row
 from sitegen.catalogue.store import stored_problems
 from sitegen.errors import SitegenError
+from sitegen.formats.reading import DAMAGED
 
-GO_AHEAD = "If they have really gone, build again with --allow-withdrawals."
-
-
-def is_large_part(gone: int, total: int) -> bool:
-    return gone > 1000 or (gone > 5 and gone > total / 5) or gone == total > 0
+_GO_AHEAD = "If they have really gone, build again with --allow-withdrawals."
+_FEW = 5
 
 
 def refuse_unreadable(store: sqlite3.Connection, withdrawn: list[Row]) -> None:
-    unreadable = {name for (name,) in store.execute("SELECT name FROM files WHERE records = 0")}
-    places = (place.as_posix() for row in withdrawn for place in _with_folders(row.file))
-    counts = Counter(place for place in places if place in unreadable) if unreadable else None
-    if not counts:
-        return
-    causes = {problem.file: problem.message for problem in stored_problems(store)}
-    lines = [
-        f"{file} held {count:,} of the documents, and now has no records. {causes.get(file, '')}"
-        for file, count in sorted(counts.items())
-    ]
-    remedy = "Nothing was changed. Restore the file, or delete it to withdraw its documents."
-    raise SitegenError("\n".join([*lines, remedy]))
-
-
-def _with_folders(file: str) -> list[PurePosixPath]:
-    return [PurePosixPath(file), *PurePosixPath(file).parents]
+    """The file may have another ending now, or be a broken link to the folder that held it."""
+    empty = {
+        _stem(name): name for (name,) in store.execute("SELECT name FROM files WHERE records = 0")
+    }
+    places = (place for row in withdrawn for place in _with_folders(row.file)) if empty else ()
+    if counts := Counter(empty[place] for place in places if place in empty):
+        causes = {problem.file: problem.message for problem in stored_problems(store)}
+        lines = [
+            f"{file} held {count:,} of the documents, and now has no records."
+            f" {causes.get(file, '')}"
+            for file, count in sorted(counts.items())
+        ]
+        remedy = "Nothing was changed. Restore the file, or delete it to withdraw its documents."
+        raise SitegenError("\n".join([*lines, remedy]))
 
 
 def refuse_mass_withdrawal(withdrawn: list[Row], listed_before: int) -> None:
-    if is_large_part(len(withdrawn), listed_before):
-        files = [file for file, _ in Counter(row.file for row in withdrawn).most_common(3)]
+    gone = len(withdrawn)
+    if gone > 1000 or gone > max(_FEW, listed_before / 5) or gone == listed_before > 0:
+        files = ", ".join(file for file, _ in Counter(row.file for row in withdrawn).most_common(3))
         raise SitegenError(
-            f"This build would withdraw {len(withdrawn):,} of {listed_before:,} documents,"
-            " such as those of"
-            f" {', '.join(files)}. Nothing was changed. Is the content folder complete? {GO_AHEAD}"
+            f"This build would withdraw {gone:,} of {listed_before:,} documents, such as those of"
+            f" {files}. Nothing was changed. Is the content folder complete? {_GO_AHEAD}"
         )
+
+
+def refuse_cut_off(store: sqlite3.Connection, withdrawn: list[Row]) -> None:
+    """A download that broke off leaves a file that is readable but not whole."""
+    losses = Counter(row.file for row in withdrawn)
+    damage = (
+        {p.file: p.message for p in stored_problems(store) if p.code == DAMAGED.code}
+        if losses
+        else {}
+    )
+    for file, count in sorted(losses.items()):
+        left = store.execute("SELECT records FROM files WHERE name = ?", (file,)).fetchone()
+        if left and (file in damage or count > max(_FEW, left[0])):
+            cause = damage.get(file, "That is most of them.")
+            raise SitegenError(
+                f"{file} has lost {count:,} of its documents. {cause} Nothing was changed. Is the"
+                f" file whole? {_GO_AHEAD}"
+            )
 
 
 def refuse_lost_register(store: sqlite3.Connection, published: set[str]) -> None:
-    """Without its register, a build would delete pages and leave no notices."""
-    unknown = published - {path for (path,) in store.execute("SELECT path FROM register")}
-    if is_large_part(len(unknown), len(published)):
+    """With no register or an older one, a build would delete pages and leave no notices."""
+    known = {path for (path,) in store.execute("SELECT path FROM register")} if published else set()
+    if unknown := published - known:
         raise SitegenError(
-            f"This build would remove {len(unknown):,} of the {len(published):,} documents in"
-            " the output"
-            " folder: the content folder knows nothing of them. Nothing was changed. Is it"
-            " the right"
-            " folder, and complete with its register.tsv? For another catalogue, give"
-            f" another --output. {GO_AHEAD}"
+            f"This build would delete {len(unknown):,} of the {len(published):,} documents in the"
+            f" output folder, such as {min(unknown)}: the content folder knows nothing of them."
+            " Nothing was changed. Is it complete, with its latest register.tsv? For another"
+            f" catalogue, give another --output. {_GO_AHEAD}"
         )
+
+
+def _with_folders(file: str) -> list[str]:
+    return [_stem(str(place)) for place in (file, *PurePosixPath(file).parents[:-1])]
+
+
+def _stem(file: str) -> str:
+    return posixpath.splitext(file)[0].lower()

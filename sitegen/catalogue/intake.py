@@ -1,7 +1,6 @@
 """Reading the metadata files that have changed into the store."""
 
 import hashlib
-import os
 import sqlite3
 from collections.abc import Iterator
 from functools import partial
@@ -16,7 +15,7 @@ from sitegen.catalogue.entry import Entry
 from sitegen.catalogue.store import set_problems
 from sitegen.formats import READERS
 from sitegen.formats.reading import MAX_FILE_BYTES, Reading
-from sitegen.model.privacy import public
+from sitegen.model.privacy import LINKS, public
 from sitegen.model.problem import Problem
 from sitegen.model.records import Document, Record
 from sitegen.model.words import fold
@@ -95,7 +94,25 @@ def _read_batch(intake: Intake, files: list[ContentFile]) -> list[_ReadFile]:
     results = []
     for file in files:
         records, problems = _read(file, intake.settings)
-        rows = [_rows(record, file.name, line, intake) for line, record in records]
+        rows = []
+        for line, whole in records:
+            record, scrubbed = public(whole)
+            rows.append(
+                _rows(
+                    record,
+                    whole if intake.keep_private else record,
+                    file.name,
+                    line,
+                    intake.settings,
+                )
+            )
+            if scrubbed:
+                fault = faults.LINK_WITHHELD if scrubbed & LINKS else faults.CONTACT_WITHHELD
+                message = (
+                    f"{record.handle} has an e-mail address or a telephone number in a public"
+                    " field."
+                )
+                problems.append(fault.at(file.name, line, message))
         results.append(_ReadFile(file, rows, problems))
     return results
 
@@ -105,7 +122,7 @@ def _read(file: ContentFile, settings: Settings) -> Reading:
         return Reading(
             [], [faults.TOO_LARGE.at(file.name, 1, f"The file has {size_of(file):,} bytes.")]
         )
-    if not os.path.isfile(file.location):
+    if not file.stamp:
         return Reading(
             [], [faults.UNREADABLE.at(file.name, 1, "This is a broken link, or no ordinary file.")]
         )
@@ -119,16 +136,15 @@ def _read(file: ContentFile, settings: Settings) -> Reading:
     return reader(data, file.name, settings.charset_of(file.name))
 
 
-def _rows(whole: Record, file: str, line: int, intake: Intake) -> Rows:
+def _rows(record: Record, kept: Record, file: str, line: int, settings: Settings) -> Rows:
     """All that joining needs is worked out here, where every core can help."""
-    record = public(whole)
     data = msgpack.encode(record)
-    body = msgpack.encode(whole) if intake.keep_private else data
+    body = data if kept is record else msgpack.encode(kept)
     head = (line, keys.of_record(record), record.handle)
     if not isinstance(record, Document):
         return (*head, _digest(body), "", len(data), "", "", ""), ("", ""), body
     title, entry = record.title.as_plain(), Entry.from_document(record)
-    filings = json.encode(keys.filings(record, file, intake.settings.base_url))
+    filings = json.encode(keys.filings(record, file, settings.base_url))
     digests = (_digest(data + filings), _identity(record, title))
     date = record.date.as_iso() if record.date else ""
     claim = (*head, *digests, len(data), title[:_TITLE_LENGTH].rstrip(), date, entry.path)
@@ -138,8 +154,9 @@ def _rows(whole: Record, file: str, line: int, intake: Intake) -> Rows:
 def _identity(document: Document, title: str) -> str:
     """Records with one handle are drafts of one document if they agree in these."""
     authors = [keys.author_slug(author.name) for author in document.authors]
-    marks = [fold(title), document.pages, *authors, *[file.url for file in document.files]]
-    return _digest("\n".join(marks).encode())[:12]
+    year = str(document.date.year if document.date else "")
+    text = [file.url for file in document.files] or [document.number, document.abstract.html]
+    return _digest("\n".join([fold(title), year, document.pages, *authors, *text]).encode())[:12]
 
 
 def _digest(data: bytes) -> str:

@@ -17,7 +17,7 @@ from sitegen.model import handle
 from sitegen.model.name import Name, is_nobody
 from sitegen.model.records import Archive, Document, File, Person, Record, Series
 from sitegen.model.url import LOCAL_FILES
-from sitegen.model.words import fold, has_cjk
+from sitegen.model.words import fold, unpaired
 
 UNDATED = "undated"
 ACCESS = ("online", "print")
@@ -76,9 +76,7 @@ def access_of(document: Document) -> str:
 @lru_cache(maxsize=2**17)
 def author_slug(name: Name) -> str:
     """Accents, case and punctuation do not split an author. Nothing, for "Anonymous"."""
-    folded = fold(str(name))
-    if has_cjk(folded):  # Its words are overlapping pairs, which would stutter in an address.
-        folded = " ".join(word[0] if has_cjk(word) else word for word in folded.split())
+    folded = unpaired(fold(str(name)))
     return "" if is_nobody(folded) else handle.author_slug(folded)
 
 

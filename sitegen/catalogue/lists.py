@@ -40,7 +40,7 @@ def refile(store: sqlite3.Connection, numbers: list[int]) -> set[str]:
     old = store.execute(f"SELECT filing.key, number {filings}", among).fetchall()
     store.executemany("DELETE FROM members WHERE key = ? AND number = ?", old)
     current = f"FROM documents JOIN entries ON id = record WHERE number {AMONG}"
-    # An entry was made before the register had its say about the path.
+    # An entry's first field is its path, on which the register has the last word.
     for table, value in (("filed", "filings"), ("lines", "json_set(entry, '$[0]', path)")):
         store.execute(f"DELETE FROM {table} WHERE number {AMONG}", among)
         store.execute(f"INSERT INTO {table} SELECT number, {value} {current}", among)

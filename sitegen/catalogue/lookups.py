@@ -169,6 +169,15 @@ class Catalogue:
         """The address of a file of `content/files/`, from the root; nothing if it is missing."""
         return next(map(quote, self.attachments(name)), "")
 
+    def texts_of(self, held: Held) -> list[str]:
+        """The files in the content folder that hold a document's full text."""
+        if not any(file.url.lower().endswith(TEXT_ENDINGS) for file in held.document.files):
+            return []
+        query = "SELECT filings FROM filed WHERE number = ?"
+        (filings,) = self._store.execute(query, (held.number,)).fetchone()
+        self.reads.update(key for key in json.decode(filings) if key.startswith("file:"))
+        return self.text_files(range(held.number, held.number + 1)).get(held.number, [])
+
     def pages(self) -> list[Page]:
         self.reads.add("pages")
         return [

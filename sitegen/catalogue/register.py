@@ -5,11 +5,13 @@ import os
 import re
 import sqlite3
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from msgspec import Struct, structs
 
 from sitegen.errors import SitegenError
+from sitegen.model.date import DoubtfulDateError, parse_date
 
 FILE_NAME = "register.tsv"
 VERSION = 1
@@ -62,7 +64,7 @@ def load(store: sqlite3.Connection, file: Path) -> None:
     paths: set[str] = set()
     rows = []
     for line_number, line in _lines(file):
-        if match := _DOCUMENT.fullmatch(line):
+        if (match := _DOCUMENT.fullmatch(line)) and _is_day(match[6]):
             row = Row(int(match[1]), *match.groups()[1:])
             if row.number in numbers or row.path in paths or row.number > MAX_NUMBER:
                 raise _damaged(
@@ -87,12 +89,20 @@ def _lines(file: Path) -> Iterator[tuple[int, str]]:
             raise _damaged(file, 1, "The line that gives the register's version is missing")
         if int(version[1]) > VERSION:
             raise SitegenError(
-                f"{file} was written by a newer sitegen (register version {version[1]})."
-                " Upgrade sitegen."
+                f"{file} was written by a newer sitegen (register version {version[1]}). Upgrade"
+                " sitegen."
             )
         for number, line in enumerate(stream, 2):
             if line.strip() and line.rstrip() != _HEADER:
                 yield number, line.rstrip("\n")
+
+
+@lru_cache(maxsize=1024)
+def _is_day(text: str) -> bool:
+    try:
+        return parse_date(text).day > 0
+    except DoubtfulDateError:
+        return False
 
 
 def _damaged(file: Path, line: int, reason: str) -> SitegenError:
@@ -109,6 +119,7 @@ def save(store: sqlite3.Connection, file: Path) -> None:
         "SELECT 'author' || char(9) || number || char(9, 9) || path || char(10) FROM"
         " register_authors ORDER BY path",
     )
+    file = file.resolve()  # A link stays a link.
     draft = file.with_name(f".{file.name}.tmp")
     try:
         with draft.open("w", encoding="utf-8", newline="") as stream:

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from sitegen.model.privacy import without_contacts
+from sitegen.model.contacts import without_contacts
 from sitegen.model.repair import repaired
 
 MAX_TEXT_BYTES = 4 * 2**20

@@ -44,9 +44,8 @@ def update_documents(
     changes = Changes(since=note(store, "revision"))
     _follow_settings(store, intake)
     touched = take_in(store, content.metadata, intake, workers)
-    if register_file and (digest := register.digest(register_file)) != note(
-        store, "register", "listing"
-    ):
+    digest = register.digest(register_file) if register_file else ""
+    if register_file and digest != note(store, "register", "listing"):
         touched |= _start_from_register(store, register_file)
         set_note(store, "register", digest, "listing")
         changes.since = ""

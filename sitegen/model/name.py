@@ -7,7 +7,7 @@ from msgspec import Struct
 from sitegen.model.repair import in_one_alphabet
 from sitegen.model.words import fold, has_cjk
 
-_PARTICLES = frozenset(
+PARTICLES = frozenset(
     "af al da dal das de degli dei del dela della den der des di dos du el la las le los op te ten"
     " ter van vande vanden vander von zu zur".split()
 )
@@ -20,13 +20,15 @@ _ORGANISATION = re.compile(
     r"|council|association|society|commission|cent(?:er|re)|ministry|organi[sz]ation|foundation"
     r"|bureau|agency|office|group|faculty|consortium|secretariat|laboratory|inc|ltd|admin"
     r"|(?:school|college|bank|board) of|(?:world|central|national|reserve) bank|monetary fund)\b"
+    r"|^(?:\w+\. )*\w{3,}\.(?: \w{3,}\.)+$"  # An abbreviated journal
 )
 _NOBODY = re.compile(
     r"(?:anon|anonymous|anonymous authors?|et al|others|unknown|various|various authors|n a|none"
     r"|(?:evaluator|reviewer|referee|author|evaluation manager)(?: \d+\b.*| name)?)"
 )
 _INITIALS = re.compile(r"(?:[^\W\d_]\.-? ?){1,4}")
-_JOINER = re.compile(r",? (?:and|&) |; ?")
+_BARE_INITIALS = re.compile(r"[A-Z]|(?!NG$)[B-DF-HJ-NP-TV-XZ]{2,3}")
+_TURKISH = re.compile("[İıĞğ]|IŞ")
 
 
 class Name(Struct, frozen=True, array_like=True, gc=False):
@@ -64,25 +66,21 @@ def is_nobody(folded_name: str) -> bool:
     return not folded_name or _NOBODY.fullmatch(folded_name) is not None
 
 
-def split_people(text: str) -> list[str]:
-    """The names in a field that should have held one."""
-    if (
-        "," not in text and ";" not in text and " and " not in text and "&" not in text
-    ) or is_organisation(text):
-        return [text]
-    if re.search(r"\([^()]*(?:[,;&]| and )", text):
-        return [text]
-    parts = [part.strip(" ,") for part in _JOINER.split(text) if part.strip(" ,")]
-    listed = [name.strip() for part in parts for name in part.split(",")]
-    # "van der Berg, Jan Willem" is one person, so a list with commas has at least three.
-    if len(listed) > 2 and all(" " in name for name in listed):
-        return listed
-    return parts if parts and all(" " in part or "," in part for part in parts) else [text]
+def is_initials(text: str) -> bool:
+    """`I.I.`, or `JM`: with a vowel, capitals could be a surname."""
+    is_bare = _BARE_INITIALS.fullmatch(text) is not None
+    return text.isupper() and (is_bare or _INITIALS.fullmatch(text) is not None)
 
 
 def parse_name(full: str, given: str = "", family: str = "") -> Name:
     """Parts that the source supplies win over what the full name suggests."""
-    if given and full == f"{given} {family}" and full.isascii() and not family.isupper():
+    if (
+        given
+        and full == f"{given} {family}"
+        and full.isascii()
+        and not family[-1].isupper()
+        and family[-1].isalpha()
+    ):
         return Name(family, given)
     if family:
         return _from_parts(full, given, family)
@@ -125,16 +123,18 @@ def _split_words(full: str) -> tuple[str, str]:
     words = re.findall(r"\([^()]*\)|[^\s(]+|\(", full)
     if len(words) < 2:
         return full, ""
-    rest = " ".join(words[1:])
-    if _INITIALS.fullmatch(rest) and rest.isupper() and "." not in words[0]:
-        return words[0], rest  # Ivanov I.I.
-    if _is_shouted(words[0]) and len(words[0]) > 3 and not any(map(_is_shouted, words[1:])):
-        return words[0], rest  # ZHAO Zheng
-    start = len(words) - 1 - (words[-1].startswith("(") and len(words) > 2)
-    if not _is_shouted(words[0]):
-        while start > 1 and _is_shouted(words[start]) and _is_shouted(words[start - 1]):
-            start -= 1
-    start = next((i for i in range(1, start) if words[i].lower() in _PARTICLES), start)
+    first, rest = words[0], " ".join(words[1:])
+    if is_initials(rest) and "." not in first:
+        return first, rest  # Ivanov I.I.
+    if _is_shouted(first) and len(first) > 3 and not any(map(_is_shouted, words[1:])):
+        return first, rest  # ZHAO Zheng
+    ends_in_brackets = words[-1].startswith("(") and len(words) > 2
+    start = len(words) - (2 if ends_in_brackets else 1)
+    while (
+        start > 1 and not _is_shouted(first) and all(map(_is_shouted, words[start - 1 : start + 1]))
+    ):
+        start -= 1
+    start = next((i for i in range(1, start) if words[i].lower() in PARTICLES), start)
     return " ".join(words[start:]), " ".join(words[:start])
 
 
@@ -150,15 +150,19 @@ def _recased(family: str, given: str, suffix: str) -> Name:
     """Capitals mark a surname in many archives. A short given name in capitals is initials."""
     if not family or not given:
         return Name(family or given or suffix, "", suffix if family or given else "")
-    if family.isupper():
-        family = _title_case(family)
-        given = " ".join(
-            _title_case(w) if _is_shouted(w) and len(w) > 2 else w for w in given.split()
-        )
+    if family.isupper() or family[-4:].isupper():
+        is_turkish = _TURKISH.search(given + family) is not None
+        given = _title_case(given, 3, is_turkish) if family.isupper() else given
+        family = _title_case(family, 2 if family.isupper() else 4, is_turkish)
     return Name(family, given, suffix)
 
 
-def _title_case(text: str) -> str:
-    # Python lowers a Turkish İ to an i and a second dot.
-    cased = re.sub(r"[^\W\d_]+", lambda m: m[0][0] + m[0][1:].lower().replace("i̇", "i"), text)
-    return re.sub(r"\bMc([a-z])", lambda m: "Mc" + m[1].upper(), cased)
+def _title_case(text: str, shortest: int, is_turkish: bool) -> str:
+    def cased(match: re.Match[str]) -> str:
+        if not match[0].isupper() or len(match[0]) < shortest:
+            return match[0]
+        rest = match[0][1:].replace("I", "ı") if is_turkish else match[0][1:]
+        word = match[0][0] + rest.replace("İ", "i").lower()
+        return "Mc" + word[2:].capitalize() if word.startswith("Mc") else word
+
+    return re.sub(r"[^\W\d_]+", cased, text)

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 Severity = Literal["error", "warning", "note"]
-"""An error costs a whole record or file, here or at RePEc. Only `check` shows notes."""
+"""An error costs a whole record or file, here or at RePEc. A note needs no action."""
 
 
 class Fault(Struct, frozen=True):

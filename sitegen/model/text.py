@@ -129,14 +129,17 @@ def _safe_parts(text: str) -> Iterator[str]:
 
 
 def _markup(text: str) -> Iterator[tuple[str, str, bool]]:
-    """Each tag, with the text before it. A lone `<unk>` or `List<T>` is text, not a tag."""
+    """Each tag, with the text before it. A lone `<unk>` or `a<b>c` is text, not a tag."""
     tags = list(_TAG.finditer(text))
     opened = {tag[2].lower() for tag in tags if not tag[1]}
     paired = opened & {tag[2].lower() for tag in tags if tag[1]}
     position, unseen = 0, ""
     for tag in tags:
         name, closing = tag[2].lower(), bool(tag[1])
-        if not (name in paired or name in _KEPT or name in _BREAKS or tag[3] or tag[4]):
+        is_emphasis = name in _KEPT and (
+            closing or not text[max(tag.start() - 1, 0) : tag.start()].isalnum()
+        )
+        if not (name in paired or is_emphasis or name in _BREAKS or tag[3] or tag[4]):
             continue
         if not unseen:
             yield text[position : tag.start()], name, closing

@@ -43,8 +43,9 @@ def file_address(text: str) -> str:
 
 
 def parse_doi(text: str) -> str:
-    match = _DOI.fullmatch(text)
-    return match[1] if match else ""
+    """A DOI that was copied as an address is percent-encoded."""
+    match = _DOI.fullmatch((unquote(text) if "doi.org/" in text else text).rstrip("."))
+    return match[1] if match and match[1].isprintable() else ""
 
 
 def doi_address(doi: str) -> str:

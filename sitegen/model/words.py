@@ -10,7 +10,9 @@ MAX_WORD = 40
 # Latin, Greek and Cyrillic accents, Hebrew and Arabic vowel points, and invisible marks.
 _IGNORED = regex.compile(r"[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0670\p{Cf}]")
 _CJK = r"\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\u30fc"
-_WORD = regex.compile(rf"([{_CJK}]+)|([[\p{{L}}\p{{N}}\p{{M}}]--[{_CJK}]]+)", regex.V1)
+_PAIRED = _CJK + r"\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}"
+_WORD = regex.compile(rf"([{_PAIRED}]+)|([[\p{{L}}\p{{N}}\p{{M}}]--[{_PAIRED}]]+)", regex.V1)
+_PAIR = regex.compile(f"([{_PAIRED}])[{_PAIRED}]")
 _HAS_CJK = regex.compile(f"[{_CJK}]")
 # Letters that Unicode does not take apart, though readers type them without their strokes.
 _PLAIN_LETTERS = str.maketrans(
@@ -29,7 +31,7 @@ def chunks(text: bytes) -> list[bytes]:
 def written_words(text: str) -> list[str]:
     """The words without their accents, in the case that they were written in.
 
-    Chinese, Japanese and Korean have no spaces to go by, so each character starts a word of two.
+    Scripts such as Chinese and Thai have no spaces to go by, so each character starts a pair.
     """
     return [word for chunk in chunks(text.encode()) for word in chunk_words(chunk)]
 
@@ -57,6 +59,11 @@ def fold(text: str) -> str:
     if text.isascii() and max(map(len, words := chunks(text.encode())), default=0) <= MAX_WORD:
         return b" ".join(words).decode().lower()
     return lower(" ".join(written_words(text)))
+
+
+def unpaired(folded: str) -> str:
+    """With each character of those scripts only once."""
+    return folded if folded.isascii() else _PAIR.sub(r"\1", folded)
 
 
 def has_cjk(text: str) -> bool:

@@ -44,7 +44,9 @@ class Site(NamedTuple):
         )
 
     def basis(self, revision: str) -> str:
-        return repr((self.settings, self.theme.digest, self.navigation, revision))
+        return repr(
+            (self.settings, self.theme.digest, self.navigation, self.has_custom_style, revision)
+        )
 
 
 class Renderer:
@@ -73,6 +75,6 @@ class Renderer:
                 html = "".join(template.root_render_func(template.new_context(values, shared=True)))
             except Exception:
                 self._environment.handle_exception()
+            return SiteFile(path, html.encode(), in_sitemap)
         except Exception as error:
             raise explained(error, name) from None
-        return SiteFile(path, html.encode(), in_sitemap)

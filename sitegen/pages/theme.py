@@ -49,15 +49,31 @@ def find_theme(name: str, content: Path) -> Theme:
         raise UsageError(f'{place}: There is no theme "{name}". The themes are {known}.')
     if not (THEMES / "default/bundles/search.js").is_file():
         raise SitegenError(
-            "This copy of sitegen lacks its browser scripts. Run `make site` in its folder,"
-            " or install it with pip."
+            "This copy of sitegen lacks its browser scripts. Run `make site` in its folder, or"
+            " install it with pip."
         )
     folders = tuple(dict.fromkeys([content / "theme", THEMES / name, THEMES / "default"]))
     digest = hashlib.sha256()
     for folder in folders:
         for file in _files_in(folder / "templates"):
             digest.update(ascii(file.location).encode() + Path(file.location).read_bytes())
-    return Theme(folders, digest.hexdigest())
+    theme = Theme(folders, digest.hexdigest())
+    _compile_own_templates(theme)
+    return theme
+
+
+def _compile_own_templates(theme: Theme) -> None:
+    """Now, and not on the night when a rare kind of page first needs one."""
+    for file in _files_in(theme.folders[0] / "templates"):
+        try:
+            if file.name.endswith((".html", ".txt", ".xml")):
+                environment(theme).get_template(file.name)
+        except UnicodeDecodeError:
+            raise UsageError(
+                f"{file.location}:1: The file is not UTF-8. Save it as UTF-8."
+            ) from None
+        except jinja2.TemplateError as error:
+            raise explained(error, file.name) from None
 
 
 def _files_in(folder: Path) -> Iterable[ContentFile]:

@@ -2,17 +2,19 @@
 
 import errno
 import secrets
+import shutil
 import signal
 import sys
 import tempfile
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from sitegen import messages
-from sitegen.build import Plan, build
+from sitegen.build import Outcome, Plan, build
+from sitegen.catalogue import register
 from sitegen.errors import SitegenError, UsageError
 from sitegen.model.problem import Problem
 from sitegen.pages.theme import THEMES
@@ -24,27 +26,35 @@ Say = Callable[[str], None]
 
 
 def preview(content: Path, port: int, jobs: int, say: Say) -> None:
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    builds, watcher = Builds(), Watcher([content, THEMES])
+    for name in ("SIGTERM", "SIGHUP"):
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), lambda *_: sys.exit(0))
     with (
         tempfile.TemporaryDirectory(prefix="sitegen-preview-") as scratch,
         suppress(KeyboardInterrupt),
     ):
-        plan = Plan(
-            content,
-            Path(scratch, "site"),
-            Path(scratch, "cache"),
-            jobs,
-            allow_withdrawals=True,
-            keep_register=False,
-        )
-        with _server(plan.output, port, builds) as server, watcher.watching():
+        site, cache, builds = Path(scratch, "site"), Path(scratch, "cache"), Builds()
+        plan = Plan(content, site, cache, jobs, allow_withdrawals=True, keep_register=False)
+        with _server(site, port, builds) as server, closing(Watcher([content, THEMES])) as watcher:
+            watcher.renew()
             known = _rebuild(plan, builds, visible_progress(), [], say)
             threading.Thread(target=server.serve_forever, daemon=True).start()
             say(f"Previewing at http://{HOST}:{server.server_port}/ (Ctrl-C stops)")
             while True:
                 watcher.wait()
+                watcher.renew()
                 known = _rebuild(plan, builds, Progress(), known, say)
+
+
+def _build(plan: Plan, progress: Progress) -> Outcome:
+    """A draft that came and went in a preview was never published, and leaves no notice."""
+    outcome = build(plan, progress)
+    file = plan.content / register.FILE_NAME
+    published = file.read_text("utf-8", "replace") if outcome.withdrawn and file.exists() else ""
+    if all(f"\t{row.path}\t" in published for row in outcome.withdrawn):
+        return outcome
+    shutil.rmtree(plan.cache)
+    return build(plan, progress)
 
 
 def _server(folder: Path, port: int, builds: Builds) -> PreviewServer:
@@ -63,7 +73,7 @@ def _rebuild(
     """Reports only the problems that are not yet known, and returns them all."""
     start = time.monotonic()
     try:
-        outcome = build(plan, progress)
+        outcome = _build(plan, progress)
     except (SitegenError, OSError) as error:
         say(f"Error: {error}")
         builds.announce(secrets.token_hex(8), str(error))
@@ -73,7 +83,7 @@ def _rebuild(
     for line in messages.grouped(sorted(set(outcome.problems) - set(known)), plan.content):
         say(line)
     say(
-        f"Built in {time.monotonic() - start:.1f} s:"
-        f" {messages.counted(outcome.written, 'file')} written."
+        f"Built in {time.monotonic() - start:.1f} s: {messages.counted(outcome.written, 'file')}"
+        " written."
     )
     return outcome.problems

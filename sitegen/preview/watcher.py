@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from pathlib import Path
 
 from watchdog.events import FileSystemEvent, FileSystemEventHandler
@@ -16,19 +16,26 @@ _QUIET_SECONDS = 0.06
 
 class Watcher(FileSystemEventHandler):
     def __init__(self, folders: list[Path]) -> None:
-        self._folders = [folder.resolve() for folder in folders]
+        self._folders = folders
+        self._places: dict[Path, int] = {}
         self._changed = threading.Event()
+        self._observer = Observer()
+        self._observer.start()
 
-    @contextmanager
-    def watching(self) -> Iterator[None]:
-        observer = Observer()
-        for folder in self._folders:
-            observer.schedule(self, str(folder), recursive=True)
-        observer.start()
-        try:
-            yield
-        finally:
-            observer.stop()
+    def renew(self) -> None:
+        """Before each build: a folder may have been replaced, or have gained a link."""
+        found = (place for folder in self._folders for place in _with_links(folder))
+        places = {place: place.stat().st_ino if place.exists() else 0 for place in found}
+        if places == self._places:
+            return
+        self._observer.unschedule_all()
+        self._places = places
+        for place in places:
+            # The folder above tells when the place itself is replaced.
+            with suppress(OSError):
+                self._observer.schedule(self, str(place.parent))
+            if place.is_dir():
+                self._observer.schedule(self, str(place), recursive=True)
 
     def wait(self) -> None:
         # With a time-out, since Windows cannot otherwise be interrupted here.
@@ -38,22 +45,32 @@ class Watcher(FileSystemEventHandler):
         while self._changed.wait(_QUIET_SECONDS):
             self._changed.clear()
 
+    def close(self) -> None:
+        self._observer.stop()
+
     def on_any_event(self, event: FileSystemEvent) -> None:
-        is_change = event.event_type in _CHANGES and not (
+        if event.event_type not in _CHANGES or (
             event.is_directory and event.event_type == "modified"
-        )
-        # Editors save by renaming a hidden file, so it is the new name that counts too.
-        if is_change and any(
-            self._is_visible(os.fsdecode(path))
-            for path in (event.src_path, event.dest_path)
-            if path
         ):
+            return
+        # Editors save by renaming a hidden file, so the new name counts too.
+        paths = (Path(os.fsdecode(path)) for path in (event.src_path, event.dest_path) if path)
+        if any(map(self._is_visible, paths)):
             self._changed.set()
 
-    def _is_visible(self, path: str) -> bool:
-        inside = (
-            Path(path).relative_to(folder)
-            for folder in self._folders
-            if Path(path).is_relative_to(folder)
-        )
+    def _is_visible(self, path: Path) -> bool:
+        inside = (path.relative_to(place) for place in self._places if path.is_relative_to(place))
         return any(not any(name.startswith(".") for name in within.parts) for within in inside)
+
+
+def _with_links(folder: Path) -> Iterator[Path]:
+    """The folder, and what the links in it lead to: a build follows them, and watchdog does not."""
+    seen = [folder.resolve()]
+    for place in seen:
+        yield place
+        for parent, folders, files in os.walk(place):
+            folders[:] = [name for name in folders if not name.startswith(".")]
+            for link in filter(os.path.islink, (f"{parent}/{name}" for name in folders + files)):
+                target = Path(os.path.realpath(link))
+                if not any(target.is_relative_to(other) for other in seen):
+                    seen.append(target)

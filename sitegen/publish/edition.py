@@ -16,11 +16,13 @@ class Edition:
         self.output, self.ledger = output, ledger
         self.writer = Writer(str(output.root), is_draft=False)
         self.written = self.removed = 0
-        self.is_incremental = not output.is_unfinished() and note(
-            ledger.database, "basis"
-        ) == self._sealed(basis)
-        self._earlier: set[str] = set()
+        is_on_record = note(ledger.database, "basis") == self._sealed(basis)
+        self.is_incremental = is_on_record and not output.is_unfinished()
         self._parts: set[int] = set()
+        self.at_stake: set[str] = set()
+        """The files that will be removed unless a job makes them again."""
+        if not self.is_incremental:
+            self.at_stake = {*manifest.published_paths(output.root), *output.own_files()}
 
     def outdated_jobs(self, keys: set[str]) -> set[str]:
         """Those that read any of these keys, or whose files are no longer as we left them."""
@@ -34,19 +36,18 @@ class Edition:
         self.writer = self.output.begin()
         if not self.is_incremental:
             self.ledger.forget_all()
-            self._earlier = {*manifest.published_paths(self.output.root), *self.output.own_files()}
 
     def redo(self, jobs: set[str]) -> set[str]:
         """Whichever of their files these jobs do not make again will be removed."""
         if self.is_incremental:
-            self._earlier |= self.ledger.forget(jobs)
+            self.at_stake |= self.ledger.forget(jobs)
         return jobs
 
     def record(self, batches: Iterable[Done]) -> None:
         for done in batches:
             self.ledger.record(done)
             self.written += len(done.written)
-            self._parts.update([row[0] for row in done.files])
+            self._parts.update([part for part, _, _, _, _ in done.files])
 
     def add(self, job: str, files: Iterable[SiteFile]) -> None:
         """A job that is made from the ledger itself, and so comes after the others."""
@@ -56,20 +57,18 @@ class Edition:
         self.record([done])
 
     def finish(self, basis: str) -> None:
-        parts = self._parts | {manifest.part_of(path) for path in self._earlier}
+        parts = self._parts | {manifest.part_of(path) for path in self.at_stake}
         for part in sorted(parts - {manifest.OWN_PART}):
             lines = manifest.listing(self.ledger.part(part))
             self.add(
                 f"manifest:{part}", [SiteFile(manifest.part_path(part), lines)] if lines else []
             )
-        self._earlier.discard(manifest.INDEX)
-        # Removals come last but for the index, so that no page ever links to a file that has gone.
-        self.removed = self.output.remove(
-            sorted(path for path in self._earlier if not self.ledger.has(path))
-        )
-        self.written += self.writer.write(
-            manifest.INDEX, manifest.listing(self.ledger.part(manifest.OWN_PART))
-        )[2]
+        index = manifest.listing(self.ledger.part(manifest.OWN_PART))
+        _, _, is_written = self.writer.write(manifest.INDEX, index)
+        self.written += is_written
+        # Removals come last, so that no page ever links to a file that has gone.
+        unneeded = [path for path in self.at_stake - {manifest.INDEX} if not self.ledger.has(path)]
+        self.removed = self.output.remove(sorted(unneeded))
         self.output.reveal()
         set_note(self.ledger.database, "finished", str(self.output.finish()))
         set_note(self.ledger.database, "basis", self._sealed(basis))

@@ -1,6 +1,7 @@
 """The output folder: whose it is, what is in it, and what may be removed from it."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -10,22 +11,13 @@ from sitegen.catalogue.content import OUTPUT_MARKER
 from sitegen.errors import UsageError
 from sitegen.publish.writer import DRAFT, Writer, file_digest
 
-OWN_FOLDERS = (
-    "archives",
-    "authors",
-    "browse",
-    "files",
-    "manifest",
-    "pages",
-    "papers",
-    "search",
-    "series",
-    "static",
-)
+OWN_FOLDERS = "archives authors browse files manifest pages papers search series static".split()
 """What the site does not need is removed from these; elsewhere, only what the manifest listed."""
 LOCK = ".sitegen-lock"
 
 _UNFINISHED = ".sitegen-unfinished"
+_DRAFTS = re.compile(re.escape(DRAFT) + "-")
+_OPTIONAL = re.compile(rf"{_DRAFTS.pattern}|(?:robots\.txt|opensearch\.xml|sitemap(?:-\d+)?\.xml)$")
 _MARKER_TEXT = "sitegen writes this folder, and removes from it what the site no longer needs.\n"
 
 
@@ -46,6 +38,7 @@ class Output:
         self.root.mkdir(parents=True, exist_ok=True)
         others = self.visible_names()
         if (self.root / OUTPUT_MARKER).exists():
+            self._refuse_false_folders()
             return
         if others:
             raise UsageError(
@@ -53,6 +46,14 @@ class Output:
                 f" {others[0]!r}. Nothing was changed. Give --output a new or empty folder."
             )
         (self.root / OUTPUT_MARKER).write_text(_MARKER_TEXT)
+
+    def _refuse_false_folders(self) -> None:
+        for folder in (self.root / name for name in OWN_FOLDERS):
+            if folder.is_symlink() or folder.is_file():
+                raise UsageError(
+                    f"{folder} is a link or a file, where sitegen keeps a folder of its own and"
+                    " removes files from it. Nothing was changed. Move it out of the way."
+                )
 
     def is_unfinished(self) -> bool:
         return (self.root / _UNFINISHED).exists()
@@ -79,23 +80,22 @@ class Output:
         return now
 
     def remove(self, paths: Iterable[str]) -> int:
-        removed = 0
-        for path in paths:
-            file = self.root / path
-            if file.is_file() or file.is_symlink():
+        """Never through a link, which may lead to someone's originals."""
+        removed, root = 0, self.root.resolve()
+        for file in (root / path for path in paths):
+            if file.parent.resolve() == file.parent and (file.is_file() or file.is_symlink()):
                 file.unlink()
                 removed += 1
-            for folder in Path(path).parents[:-1]:
-                with suppress(OSError):
-                    (self.root / folder).rmdir()
+            with suppress(OSError):
+                for folder in file.relative_to(root).parents[:-1]:
+                    (root / folder).rmdir()
         return removed
 
     def own_files(self) -> Iterator[str]:
-        """What is in our folders, and the drafts that a killed build left behind."""
-        yield from (name for name in os.listdir(self.root) if name.startswith(DRAFT))
+        """What is in our folders, and what an unfinished build left that no manifest lists."""
+        unlisted = _OPTIONAL if self.is_unfinished() else _DRAFTS
+        yield from filter(unlisted.match, os.listdir(self.root))
         for top in OWN_FOLDERS:
-            if (self.root / top).is_symlink():
-                continue
             for folder, folders, names in os.walk(self._prefix + top):
                 folders[:] = [name for name in folders if not name.startswith(".")]
                 within = folder[len(self._prefix) :].replace(os.sep, "/")
@@ -108,7 +108,7 @@ class Output:
         try:
             status = os.stat(self._prefix + path)
             return status.st_size != size or (
-                status.st_mtime_ns >= since and file_digest(self._prefix + path) != digest
+                status.st_ctime_ns >= since and file_digest(self._prefix + path) != digest
             )
         except OSError:
             return True

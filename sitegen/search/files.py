@@ -1,5 +1,6 @@
 """The files under `search/`: shards, result cards, and what the browser needs to find them."""
 
+from collections import Counter
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from sitegen.catalogue import keys, thesaurus
 from sitegen.catalogue.lookups import Catalogue, Held
+from sitegen.catalogue.texts import full_text
 from sitegen.model import jel
 from sitegen.model.handle import series_of
 from sitegen.model.records import Document
@@ -19,6 +21,8 @@ from sitegen.search.stems import STOP_WORDS
 from sitegen.settings import Settings
 
 _CARD_TEXT = 2000
+_SNIPPET_TEXT = 200_000
+"""Of a full text, so much is kept to take snippets from."""
 _CARD_NAMES = 12
 _PICK_LIST = 500
 
@@ -87,11 +91,14 @@ class CardFiles(NamedTuple):
     def _cards(self, chunk: str) -> Iterator[SiteFile]:
         """A chunk stays when its documents are withdrawn, for a reader who holds an older shard."""
         first = int(chunk) * CARDS_PER_CHUNK - FIRST_DOCUMENT
-        held = self.catalogue.documents(range(first, first + CARDS_PER_CHUNK))
-        yield part(
-            layout.chunk_name(int(chunk)),
-            {FIRST_DOCUMENT + each.number: self._card(each) for each in held},
-        )
+        cards = {}
+        for held in self.catalogue.documents(range(first, first + CARDS_PER_CHUNK)):
+            document_id, texts = FIRST_DOCUMENT + held.number, self.catalogue.texts_of(held)
+            cards[document_id] = [*self._card(held), len(texts)]
+            if texts:
+                text = " ".join(full_text(self.content / name) for name in texts)
+                yield part(f"texts/{document_id // 1000}/{document_id}", text[:_SNIPPET_TEXT])
+        yield part(layout.chunk_name(int(chunk)), cards)
 
     def _card(self, held: Held) -> list[object]:
         document = held.document
@@ -132,16 +139,20 @@ class CardFiles(NamedTuple):
                 "",
                 page.text[:_CARD_TEXT],
                 [],
+                0,
             ]
             for page in pages
         ]
         yield part("cards/pages", dict(enumerate(cards)))
 
     def _series(self, _: str) -> Iterator[SiteFile]:
+        """Many archives have "Working Papers", so such a name goes with its archive's."""
+        held = [series for series in self.catalogue.every("series") if series.documents]
+        archives = {archive.key: archive.label for archive in self.catalogue.every("archive")}
+        uses = Counter(series.label for series in held)
         names = {
-            series.name: series.label
-            for series in self.catalogue.every("series")
-            if series.documents
+            s.name: s.label if uses[s.label] == 1 else f"{s.label} ({archives[s.parent]})"
+            for s in held
         }
         yield part("names", {"series": names, "jel": jel.CLASSES})
 

@@ -6,6 +6,7 @@ from contextlib import closing
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import msgpack
 
@@ -14,7 +15,7 @@ from sitegen.catalogue.lookups import Catalogue
 from sitegen.catalogue.store import read_store
 from sitegen.catalogue.update import Changes
 from sitegen.search.blocks import Analysis, analyse
-from sitegen.search.layout import FIRST_DOCUMENT, SHARD_BYTES, Block, card_keys
+from sitegen.search.layout import FIRST_DOCUMENT, SHARD_BYTES, Block
 from sitegen.search.postings import head
 from sitegen.search.shards import FILE_NAME, SCHEMA, Lists, Shards
 from sitegen.workers import Workers
@@ -22,32 +23,37 @@ from sitegen.workers import Workers
 _GROUP = 32
 
 
-class Indexing:
-    """Making one sets the workers to analysing the blocks that have changed."""
+class Indexing(NamedTuple):
+    """An update of the index that the workers have begun."""
 
-    def __init__(
-        self, cache: Path, content: Path, catalogue: Catalogue, changes: Changes, workers: Workers
-    ) -> None:
-        self._file, self._revision = cache / FILE_NAME, changes.revision
-        with closing(open_database(self._file, SCHEMA)) as index:
-            self._is_current = bool(changes.since) and note(index, "revision") == changes.since
-        if not self._is_current:
-            self._file.unlink()
-            open_database(self._file, SCHEMA).close()
-        self._blocks = _blocks(catalogue, changes if self._is_current else None)
-        self._analyses = workers.map("Indexing", partial(_analysed, cache, content), self._blocks)
-        changes.keys |= card_keys(changes.numbers)
+    file: Path
+    revision: str
+    is_afresh: bool
+    analyses: Iterator[tuple[Block, bytes]]
+
+    @classmethod
+    def start(
+        cls, cache: Path, content: Path, catalogue: Catalogue, changes: Changes, workers: Workers
+    ) -> "Indexing":
+        file = cache / FILE_NAME
+        with closing(open_database(file, SCHEMA)) as index:
+            is_afresh = not changes.since or note(index, "revision") != changes.since
+        if is_afresh:
+            file.unlink()
+            open_database(file, SCHEMA).close()
+        blocks = _blocks(catalogue, None if is_afresh else changes)
+        packed = workers.map("Indexing", partial(_analysed, cache, content), blocks)
+        return cls(file, changes.revision, is_afresh, zip(blocks, packed, strict=True))
 
     def finish(self) -> set[str]:
         """Returns the keys of the parts of the index that have changed."""
-        dirty = {"search"} if self._blocks else set()
-        with closing(open_database(self._file, SCHEMA)) as index, index:
-            changed = _changed_runs(index, zip(self._blocks, self._analyses, strict=True))
-            shards = Shards(index)
+        with closing(open_database(self.file, SCHEMA)) as index, index:
+            changed, shards = _changed_runs(index, self.analyses), Shards(index)
+            dirty = {"search"} if changed else set()
             for lexicon in SHARD_BYTES:
-                if (runs := changed.pop(lexicon, {})) or not self._is_current:
+                if (runs := changed.pop(lexicon, {})) or self.is_afresh:
                     dirty |= {f"shard:{lexicon}:{p}" for p in shards.update(lexicon, runs)}
-            set_note(index, "revision", self._revision)
+            set_note(index, "revision", self.revision)
         return dirty
 
 

@@ -46,6 +46,18 @@ def test_a_save_reaches_the_screen_and_a_mistake_does_not_stop_the_server(reader
     ]
 
 
+def test_a_linked_folder_is_watched_and_a_draft_leaves_no_notice(
+    reader, project, address, tmp_path
+):
+    reader.page.goto(address + "papers/abc/wpaper/2.html")
+    (tmp_path / "linked").mkdir()
+    (tmp_path / "linked/b.rdf").write_text(paper(2, "Draft"))
+    (project.content / "linked").symlink_to(tmp_path / "linked")
+    reader.page.wait_for_selector("h1:text('Draft')")
+    (tmp_path / "linked/b.rdf").unlink()
+    reader.page.wait_for_selector("h1:text('Page not found')")
+
+
 def test_the_preview_serves_only_its_site_and_only_to_localhost(address):
     def status(path, **headers):
         with pytest.raises(urllib.error.HTTPError) as refusal:

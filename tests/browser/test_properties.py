@@ -3,6 +3,7 @@
 import json
 import random
 import subprocess
+from collections import Counter
 
 import pytest
 
@@ -91,12 +92,13 @@ class Scan:
         )
 
     def phrase(self, fields):
-        words = self.random.choices(
-            self.random.choice([WORDS, NAME_WORDS]), k=self.random.choice([1, 2, 2, 3])
-        )
+        some = [word for word in self.random.choice([WORDS, NAME_WORDS]) if len(word) > 1]
+        words = self.random.choices(some, k=self.random.choice([1, 2, 2, 3]))
         text = " ".join(words)
         return f'"{text}"', self.having(
-            fields, lambda ws: f" {text} " in f" {' '.join(ws)} ", lambda ws: set(words) <= set(ws)
+            fields,
+            lambda ws: f" {text} " in f" {' '.join(ws)} ",
+            lambda ws: Counter(words) <= Counter(ws),
         )
 
     def filter(self, _):
@@ -211,6 +213,7 @@ TOKENISED = {
     "GDP增长率2020 データ": "gdp 增长 长率 率 2020 デー ータ タ",
     "한국 𠮷野": "한국 국 𠮷野 野",
     "हिन्दी كِتَاب": "हिन्दी كتاب",
+    "ไทย": "ไท ทย ย",
     "x" * 50: "x" * 40,
 }
 

@@ -17,6 +17,9 @@ TITLES = {
     "zh": "中国经济增长的来源",
     "logic": 'TO BE OR NOT TO BE -free title:x "A* (open',
     "dots": "???",
+    "thai": "การเติบโตทางเศรษฐกิจของไทย",
+    "wei1": "Wei, said he",
+    "wei2": "Another",
     "sub": "CO<sub>2</sub> & <i>&lt;img src=x onerror=alert(1)&gt;</i>",
 }
 AUTHORS = {
@@ -24,6 +27,8 @@ AUTHORS = {
     "firm": ["Ann Williams", "John Powell"],
     "covid": ["Will May"],
     "zh": ["李明"],
+    "wei1": ["Wei Li", "Di He"],
+    "wei2": ["Wei He", "Yang Yang", "A Long List of Others"],
 }
 FIELDS = {
     "growth": {"Creation_Date": "1995-03", "Classification_JEL": "E52", "DOI": "10.5555/a(1)-b"},
@@ -82,7 +87,20 @@ CASES = {
     "wh*": "who",
     "WHO": "who",
     "US inflation": "who",
-    "he": "growth",
+    "he": "growth wei1 wei2",
+    'author:"Yang Yang"': "wei2",
+    'author:"Wei Wei"': "",
+    'author:"Williams, A."': "firm",
+    "author:(Powell, J.)": "firm",
+    "เศรษฐกิจ": "thai",
+    "US INFLATION": "who",
+    '"monet* policy"': "keynes",
+    "monetary NOT turk*.": "keynes covid",
+    "year:1999-1995": "growth covid",
+    "jel:E52,I1": "growth covid",
+    "RePEc:abc:wpaper:covid year:1999": "covid",
+    "monetary NOT RePEc:abc:wpaper:covid": "keynes turkey",
+    "(https://doi.org/10.5555/a%281%29-b OR chile)": "growth regul",
     "author:may": "covid",
     "author:williams": "firm",
     "author:william": "",
@@ -149,6 +167,10 @@ def test_case_and_the_limit_to_titles(reader, root):
     assert reader.items("regulation", titlesOnly=True) == ["regul"]
 
 
+def test_a_whole_name_comes_before_its_parts(reader, root):
+    assert reader.open(root).items("Wei He") == ["wei2", "wei1"]
+
+
 def test_the_sites_own_pages_are_searched(reader, root):
     (result,) = reader.open(root).search("opening hours")["results"]
     assert (result["title"], result["path"]) == ("About", "pages/about.html")
@@ -165,6 +187,14 @@ def test_the_sites_own_pages_are_searched(reader, root):
             "most of its words",
             "firm",
         ),
+        (
+            "Doe, B. (2001). Long-run effects of COVID-19. Firms regulated set price theory"
+            " Ann John Powell Williams",
+            "most of its words",
+            "covid",
+        ),
+        ("ROE (1995) DO NOT PANIC. doi:10.5555/a(1)-b", "has the handle or DOI", "growth"),
+        ('"turkey price"', "have them apart", "bird"),
     ],
 )
 def test_when_nothing_matches_the_next_best_is_offered_as_such(reader, root, query, notice, first):
@@ -177,6 +207,8 @@ def test_when_nothing_matches_the_next_best_is_offered_as_such(reader, root, que
 def test_a_word_of_a_full_text_is_offered_but_not_searched_unasked(reader, root):
     reader.open(root, q="herring").page.click("text=Search the full texts")
     assert reader.wait("text").titles() == [TITLES["regul"]]
+    assert reader.page.inner_text(".snippet") == "Salted herring barrels"
+    assert reader.page.inner_text(".snippet mark") == "herring"
 
 
 @pytest.mark.parametrize(

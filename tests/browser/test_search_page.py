@@ -130,7 +130,30 @@ def test_the_advanced_form_writes_a_query_that_can_be_edited(reader, host):
     assert reader.wait("case=1").titles() == []
     page.fill("#q", "Currency")
     assert "A Currency Board for Skarvay?" in reader.wait("q=Currency").titles()
-    assert page.input_value("[name=to]") == ""
+    assert (page.input_value("[name=to]"), page.input_value("[name=any]")) == ("", "Currency")
+    page.fill("[name=from]", "1995")
+    assert reader.wait("1995").page.input_value("#q") == "Currency year:1995.."
+    page.go_back()
+    assert page.input_value("[name=from]") == ""
+
+
+def test_narrowing_is_named_above_the_results_and_can_be_undone_there(reader, host):
+    assert (
+        reader.open(host.url, q="mackerel", year=1901)
+        .status()
+        .startswith("No results when narrowed by year.")
+    )
+    reader.page.click("text=Show all")
+    reader.page.wait_for_selector("#results li")
+
+
+def test_a_page_that_stays_open_gets_the_new_catalogue(reader, project):
+    project.write("a.rdf", papers(3)).build()
+    with hosted(project.output) as host:
+        reader.open(host.url, q="zebra").page.clock.install()
+        project.write("b.rdf", paper("z", "Zebra")).build()
+        reader.page.clock.fast_forward(61_000)
+        assert reader.items("zebra") == ["z"]
 
 
 def test_the_pick_lists_offer_the_thesaurus_where_there_is_one(reader, project):

@@ -17,6 +17,15 @@ def test_metadata_is_read_from_any_layout_but_not_from_litter_or_reserved_folder
     ]
 
 
+def test_a_file_in_the_wrong_place_or_with_the_wrong_ending_is_named(project):
+    misplaced = ["b.rfd", "c.txt", "pages/d.docx", "theme/custom.css"]
+    for name in [*misplaced, "a.rdf", "a.rdf.bak"]:
+        project.write(name, SERIES + paper(1))
+    assert [(p.file, p.code) for p in project.build().problems] == [
+        (name, "misplaced-file") for name in misplaced
+    ]
+
+
 def test_files_are_copied_as_they_are(project):
     for name in ["Report 1.PDF", "déjà/b.txt", ".secret", "Thumbs.db", "~$c.docx"]:
         project.write(f"files/{name}", b"\0\xff")

@@ -56,6 +56,7 @@ def test_a_register_of_version_1_opens_whole(project, saved):
         (VERSION_1 + "<<<<<<< HEAD\n", r"register.tsv:6: This line is no row"),
         (VERSION_1.replace("papers/abc/wpaper/2", "papers/../../2"), r"register.tsv:4: "),
         (VERSION_1.replace("document\t9", "document\t7"), "repeats the number"),
+        (VERSION_1.replace("2020-01-02", "2020-13-45"), "register.tsv:3: "),
         (VERSION_1.replace("version 1", "version 2"), "newer sitegen"),
         ("", "version is missing"),
     ],
@@ -73,9 +74,15 @@ def test_an_exact_repeat_is_merged_whatever_the_case_of_its_file(project):
 
 
 def test_of_two_drafts_the_fuller_is_published(project):
-    outcome = project.write("a.rdf", SERIES + paper(1) + paper(1, Abstract="Fuller")).build()
+    drafts = (paper(1, File_URL="http://example.org/1", Abstract=text) for text in ("", "Fuller"))
+    outcome = project.write("a.rdf", SERIES + "".join(drafts)).build()
     assert (outcome.documents, codes(outcome)) == (1, ["differing-repeat"])
     assert "Fuller" in project.text(ONE)
+
+
+def test_one_handle_and_title_in_two_years_are_two_documents(project):
+    reports = (paper(1, "Annual Report", Creation_Date=year) for year in (2004, 2005))
+    assert project.write("a.rdf", "".join(reports)).build().documents == 2
 
 
 def test_documents_that_share_a_handle_each_keep_their_page(project):
@@ -110,13 +117,20 @@ def test_a_document_that_goes_leaves_a_notice_and_comes_back_as_it_was(project):
         "a.rdf", papers(3) + gone
     ).build()
     row = project.register()["papers/abc/wpaper/x.html"]
-    assert project.write("a.rdf", papers(3)).build().withdrawn == 1
+    assert project.write("a.rdf", papers(3)).build().withdrawn[0].title == "Vanishing act"
     assert project.holding("Vanishing") == ["papers/abc/wpaper/x.html"]
     assert project.holding("nrepeat") == project.holding("Solo Author") == []
     assert "wpaper/x.html" not in (project.output / "sitemap.xml").read_text()
     shutil.rmtree(project.content / ".cache")
     project.write("a.rdf", papers(3) + gone).build()
     assert project.register()["papers/abc/wpaper/x.html"] == row
+    assert (
+        "Withdrawn from a.rdf: RePEc:abc:wpaper:x" in project.write("a.rdf", papers(3)).run().stderr
+    )
+    project.write(
+        "a.rdf", papers(3) + gone.replace("act", "act: evidence from a long subtitle")
+    ).build()
+    assert project.register()["papers/abc/wpaper/x.html"]["status"] == "listed"
 
 
 @pytest.mark.parametrize("ruin", [b"", b"<html><title>503</title>", b"\0\1\2", None])
@@ -133,6 +147,43 @@ def test_the_records_of_an_unreadable_file_are_never_withdrawn(project, ruin):
             project.build(allow_withdrawals=True)
         shutil.rmtree(project.content / ".cache")
     assert stamps(project.output) == before
+
+
+@pytest.mark.parametrize(
+    ("ruin", "message"),
+    [
+        (lambda text: text[:-150], "ends in the middle of a record"),
+        (lambda text: text[:-300] + "\0" * 300, "zero bytes"),
+        (lambda text: text[: text.index("wpaper:3") + 9], "most of them"),
+    ],
+)
+def test_a_file_that_is_cut_off_withdraws_nothing(project, ruin, message):
+    project.write("a.rdf", papers(12)).write("b.rdf", papers(60, series="xyz:others")).build()
+    before = project.register()
+    with pytest.raises(SitegenError, match=message):
+        project.write("a.rdf", ruin(papers(12))).build()
+    assert project.register() == before
+
+
+def test_an_older_or_a_lost_register_does_not_pass_in_silence(project):
+    project.write("a.rdf", SERIES + papers(9)).build()
+    older = (project.content / "register.tsv").read_bytes()
+    project.write("b.rdf", paper("x")).build()
+    (project.content / "register.tsv").unlink()
+    assert codes(project.build()) == ["no-register"]
+    with pytest.raises(SitegenError, match=r"such as papers/abc/wpaper/x\.html"):
+        project.write("register.tsv", older).write("b.rdf", paper("y")).build()
+
+
+def test_a_linked_register_stays_linked_and_a_broken_link_stops_the_build(project, tmp_path):
+    project.write("a.rdf", paper(1)).build()
+    (project.content / "register.tsv").rename(tmp_path / "kept.tsv")
+    (project.content / "register.tsv").symlink_to(tmp_path / "kept.tsv")
+    project.write("b.rdf", paper(2)).build()
+    assert "wpaper/2.html" in (tmp_path / "kept.tsv").read_text()
+    (tmp_path / "kept.tsv").unlink()
+    with pytest.raises(SitegenError, match="leads nowhere"):
+        project.build()
 
 
 def test_a_linked_folder_that_has_gone_is_not_taken_for_a_withdrawal(project, tmp_path):
@@ -156,6 +207,7 @@ def test_a_large_withdrawal_waits_for_a_flag(project):
 
 def test_an_unmounted_content_folder_does_not_empty_the_site(project):
     project.write("a.rdf", papers(3)).build()
+    shutil.rmtree(project.output / "manifest")
     before = stamps(project.output)
     shutil.rmtree(project.content)
     project.content.mkdir()

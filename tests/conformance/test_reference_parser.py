@@ -50,8 +50,12 @@ def test_every_record_is_read_as_the_reference_reads_it_or_for_a_reason_better(d
                 assert len(record.files) == expected["files"] - empty_keys(
                     source, line, b"file-url"
                 ), expected
-                assert len(record.authors) == expected["authors"] - empty_keys(
-                    source, line, b"author-name"
+                authors = expected["authors"] - empty_keys(source, line, b"author-name")
+                is_mended = any(
+                    p.code == "several-names" and 0 < p.line - line < 30 for p in problems
+                )
+                assert len(record.authors) == authors or (
+                    is_mended and len(record.authors) > authors
                 ), expected
     assert compared > 1400
 

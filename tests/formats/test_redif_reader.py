@@ -14,7 +14,7 @@ Title: Taxes and “Growth” at the University of Montréal
 Author-Name: Roe, Jane
 Author-Workplace-Name: University of Montréal
 Author-Name: Doe, John
-Abstract: We look at the long-run effect of taxes on growth over a long period. Result: none.
+Abstract: We look at the long-run effect of taxes on growth over a long period. Results: none.
 Classification-JEL: E62, O40
 Keywords: taxes; growth
 File-URL: https://example.org/papers/first.pdf
@@ -78,6 +78,9 @@ def test_a_clean_file():
         ),
         CLEAN.replace("the long-run effect", "the\nlong-\n  run\n\neffect"),
         CLEAN.replace("Name: University", "Name: Univer-\nsity"),
+        CLEAN.replace("We look", "We\0 look")
+        .replace("Title: T", "Title: \0T")
+        .replace("taxes; growth", "taxes, growth;"),
         CLEAN.replace("taxes; growth", "taxes, growth.").replace("E62, O40", "e62;040."),
         CLEAN.replace("papers/first", "papers/\n first").replace("application", "Application"),
         CLEAN.replace(
@@ -102,7 +105,7 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(saved):
         ("Keywords:", "Keywords :", "misplaced-field", 8, False),
         ("Creation-Date", " Creation-Date", "misplaced-field", 11, False),
         ("\nCreation-Date", " Creation-Date", "misplaced-field", 10, False),
-        (" Result:", "\nResult:", "continuation", 7, True),
+        (" Results:", "\nResults:", "continuation", 7, True),
         ("File-URL: ", "File-URL:\n", "continuation", 10, True),
         ("File-URL: h", "File-URL: hh", "mended-url", 9, True),
         (
@@ -164,6 +167,28 @@ def test_an_unknown_field_is_kept_apart_from_the_field_before():
     assert record.local_fields == (("X-Funding", "NSF"), ("X-Shelf", "12"))
 
 
+@pytest.mark.parametrize(
+    ("lines", "abstract"),
+    [
+        (
+            "A long abstract on one line that ends as sentences do.\nFunding: NSF",
+            "A long abstract on one line that ends as sentences do.",
+        ),
+        (
+            "A long abstract on one line that has no full stop at its end\nHome: 1 Lane",
+            "A long abstract on one line that has no full stop at its end",
+        ),
+        ("We study banks.\nMethods: many", "We study banks. Methods: many"),
+        (
+            "The firm ranked\n#1 in self-\nemployment\n# A comment",
+            "The firm ranked #1 in self-employment",
+        ),
+    ],
+)
+def test_what_continues_an_abstract(lines, abstract):
+    assert records(paper(1, Abstract=lines))[0].abstract.html == abstract
+
+
 def test_each_template_may_name_its_character_set():
     russian = {
         name: paper(name, "Налоги", Charset=name).encode(name)
@@ -175,6 +200,12 @@ def test_each_template_may_name_its_character_set():
 
 
 def test_an_undeclared_character_set_is_named_as_the_cause():
+    for title, charset in (
+        ("Dług", "cp1250"),
+        ("José Müller", "mac-roman"),
+        ("Kalkışım", "cp1254"),
+    ):
+        assert codes(paper(1, title).encode(charset)) == ["charset"]
     data = paper(1, "Налоги").encode("cp1251")
     assert codes(data) == ["charset"]
     assert read(data, "a.rdf", "cp1251").records[0].record.title.html == "Налоги"

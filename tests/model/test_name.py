@@ -1,7 +1,8 @@
 import pytest
 
 from sitegen.catalogue.keys import author_slug
-from sitegen.model.name import Name, parse_name, split_people
+from sitegen.model.byline import Credited, parse_byline
+from sitegen.model.name import Name, parse_name
 
 
 @pytest.mark.parametrize(
@@ -18,9 +19,13 @@ from sitegen.model.name import Name, parse_name, split_people
         ("Lucas, Robert, III", Name("Lucas", "Robert", "III")),
         ("Ivanov I.I.", Name("Ivanov", "I.I.")),
         ("Иванов И. И.", Name("Иванов", "И. И.")),
-        ("Ayşe ÇELİK YILMAZ", Name("Çelik Yilmaz", "Ayşe")),
+        ("Ayşe ÇELİK YILMAZ", Name("Çelik Yılmaz", "Ayşe")),
         ("ZHAO Zheng", Name("Zhao", "Zheng")),
         ("JOHN MCDONALD", Name("McDonald", "John")),
+        ("Roe JM", Name("Roe", "JM")),
+        ("Andrew NG", Name("Ng", "Andrew")),
+        ("Ali El MANSOURY", Name("El Mansoury", "Ali")),
+        ("J. Econ. Pol. Econ.", Name("J. Econ. Pol. Econ.")),
         ("JM Keynes", Name("Keynes", "JM")),
         ("Prof. Dr. Ralf Fendel", Name("Fendel", "Ralf")),
         ("Yu (Jeffrey) Hu", Name("Hu", "Yu (Jeffrey)")),
@@ -52,10 +57,30 @@ def test_the_parts_that_a_source_gives_win():
         ("van der Berg, Jan Willem", 1),
         ("Ministry of Trade and Industry", 1),
         ("Ortega and Gasset", 1),
+        ("Smith, J., Jones, M.", 2),
+        ("Tim Roe et al.", 2),
+        ("Ravi Katari, Dean Baker", 2),
+        ("García Márquez, Gabriel José", 1),
     ],
 )
 def test_several_people_in_one_field_are_parted(written, count):
-    assert len(split_people(written)) == count
+    assert len(parse_byline(written, ["Dean Baker"])) == count
+
+
+@pytest.mark.parametrize(
+    ("written", "credited"),
+    [
+        ("Jane Roe <jane@uni.edu>", Credited("Jane Roe", email="jane@uni.edu")),
+        ("Jane Roe, jane@uni.edu", Credited("Jane Roe", email="jane@uni.edu")),
+        ("Jane Roe, Harvard University", Credited("Jane Roe", workplace="Harvard University")),
+        ("Jane Roe (MIT)", Credited("Jane Roe", workplace="MIT")),
+        ("Jane Roe (Managing Editor)", Credited("Jane Roe", edits=True)),
+        ("Jane Roe*", Credited("Jane Roe")),
+        ("Glediana ZENELI (FOTO)", Credited("Glediana ZENELI (FOTO)")),
+    ],
+)
+def test_what_is_no_part_of_a_name_is_taken_off(written, credited):
+    assert parse_byline(written) == [credited]
 
 
 def test_accents_case_order_and_punctuation_do_not_split_an_author():

@@ -39,6 +39,7 @@ sources = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=14).m
         ("<jats:sc>Small</jats:sc> <i class='x'>caps", "Small <i>caps</i>"),
         ("<b><i>crossed</b></i>", "<b><i>crossed</i></b>"),
         ("if a<b and c>d then p < 0.05", "if a&lt;b and c&gt;d then p &lt; 0.05"),
+        ("if a<b>c holds", "if a&lt;b&gt;c holds"),
         ("the <unk> token", "the &lt;unk&gt; token"),
         (
             "R&D, F&aacute;tima &amp; &#8364;5, &copy=2 &nonesuch;",

@@ -114,5 +114,5 @@ def test_mending_an_address_twice_changes_nothing(text):
 
 
 def test_dois():
-    written = ["10.1234/a(b)", "doi: 10.1234/a", "https://doi.org/10.1234/a", "10.1162/"]
+    written = ["10.1234/a(b)", "doi: 10.1234/a", "https://doi.org/10.1234/%61.", "10.1162/"]
     assert [parse_doi(each) for each in written] == ["10.1234/a(b)", "10.1234/a", "10.1234/a", ""]

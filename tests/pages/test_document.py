@@ -4,7 +4,6 @@ import json
 import pytest
 
 from sitegen.formats.redif.spec import SLOTS
-from sitegen.model.privacy import without_contacts
 from tests.support.project import SERIES, paper, tree
 
 PAGE = "papers/abc/wpaper/1.html"
@@ -171,21 +170,3 @@ def test_nothing_private_is_published(project):
     )
     assert "orders@example.org" in project.text("series/abc/wpaper.html")
     assert "secret" not in (project.content / "register.tsv").read_text()
-
-
-@pytest.mark.parametrize(
-    ("text", "public"),
-    [
-        ("Faro, Portugal, E-mail: a.b@ualg.pt", "Faro, Portugal"),
-        ("Ann (ann@x.edu) and {bo, cy}@cs.x.edu wrote", "Ann and wrote"),
-        ("ann [at] x.edu, bo @ x.ac.uk, CY@X.EDU end", "end"),
-        ("Sfax. Phone: (216) 74-278-777. Tunisia", "Sfax. Tunisia"),
-        ("Recall@1 of Team@SemEval-2015. CASE @ ACL", "Recall@1 of Team@SemEval-2015. CASE @ ACL"),
-        (
-            "Mobile phones 1995-2005, a hotel. 1990-2000",
-            "Mobile phones 1995-2005, a hotel. 1990-2000",
-        ),
-    ],
-)
-def test_contacts_go_from_free_text_and_nothing_else_does(text, public):
-    assert without_contacts(text) == public

@@ -49,6 +49,35 @@ def test_files_that_others_add_are_left_alone(project):
     assert (project.content.parent / "outside").exists()
 
 
+@pytest.mark.parametrize("link", ["files", "files/sub"])
+def test_nothing_is_removed_through_a_link(project, tmp_path, link):
+    project.write("a.rdf", paper(1)).write("files/sub/a.pdf", "original").build()
+    (project.content / link).rename(tmp_path / "originals")
+    shutil.rmtree(project.output / link)
+    (project.output / link).symlink_to(tmp_path / "originals")
+    assert project.run().returncode == (2 if link == "files" else 0)
+    assert list(tree(tmp_path / "originals").values()) == [b"original"]
+
+
+def test_a_page_put_back_with_its_old_time_is_noticed(project):
+    project.write("a.rdf", paper(1, "Title A")).build()
+    page = project.output / "papers/abc/wpaper/1.html"
+    shutil.copy2(page, project.content / ".kept")
+    project.write("a.rdf", paper(1, "Title B")).build()
+    shutil.copy2(project.content / ".kept", page)
+    assert project.build().written == 1
+
+
+def test_what_an_unfinished_build_wrote_does_not_outlive_its_setting(project):
+    project.write("a.rdf", paper(1)).build()
+    project.write("site.toml", 'base_url = "https://example.org/"')
+    (project.output / "sitemap.xml").mkdir()
+    assert project.run().returncode == 1
+    assert (project.output / "robots.txt").exists()
+    project.write("site.toml", "").build()
+    assert not (project.output / "robots.txt").exists()
+
+
 def test_the_manifest_lists_every_file_with_its_digest(sample):
     files = {path: data for path, data in tree(sample.output).items() if not path.startswith(".")}
     listed = [
@@ -141,6 +170,18 @@ def test_after_kill_9_every_file_is_whole_and_the_next_build_completes_the_site(
         large(project, f"After {marker}")
     assert project.run("--jobs", "3").returncode == 0
     assert differences(project.output, clean_copy(project, tmp_path).output) == []
+
+
+def test_ctrl_c_ends_a_build_quietly_however_often_it_is_pressed(project):
+    command = [*SITEGEN, *large(project, "Before").arguments(), "--jobs", "2"]
+    build = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    while len(psutil.Process(build.pid).children()) < 3:
+        time.sleep(0.005)
+    for _ in range(3):
+        time.sleep(0.06)
+        os.killpg(build.pid, signal.SIGINT)
+    assert "Traceback" not in build.communicate(timeout=60)[1]
+    assert build.returncode != 0
 
 
 @pytest.mark.parametrize("limit", [0, 20_000, 400_000, 3_000_000])

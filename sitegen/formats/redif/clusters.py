@@ -20,7 +20,8 @@ _RICH = frozenset(["title", "abstract", "description"])
 _LISTS = frozenset(["keywords", "jel", "revised", "related", "classifications"])
 _JOINED = frozenset(
     "email phone fax postal maintainer_name maintainer_email maintainer_phone maintainer_fax note"
-    " issn isbn order_email order_postal notification restriction price requires publication_status"
+    " issn isbn order_email order_postal notification restriction price requires"
+    " publication_status"
     " availability contact_email".split()
 )
 _PLACEHOLDERS = frozenset(["none", "null", "n/a", "nan", "-", "--", "–", "—", "."])
@@ -28,8 +29,17 @@ _NAME_PARTS = frozenset(["name", "given", "family", "middle"])
 _NEVER_PLACEHOLDERS = _NAME_PARTS | {"title"}
 
 
+class Cluster(Values):
+    """The values of one author, organisation or file."""
+
+    __slots__ = ("is_keyless", "line")
+    line: int
+    is_keyless: bool
+    """Whether it started with another field than its Name or URL."""
+
+
 class Gathering:
-    """`values` is shaped like the record, with a list of dicts for each kind of cluster."""
+    """`values` is shaped like the record, with a list for each kind of cluster."""
 
     def __init__(self, fields: list[Field], template_type: str, log: Log) -> None:
         self.values: Values = {}
@@ -96,17 +106,18 @@ class Gathering:
                 self._open(clusters, slot, field, keyless=False)
             clusters[-1][key] = value
         elif value:
-            restarts = attribute in ("given", "family") or (clusters and "keyless" in clusters[0])
+            restarts = attribute in ("given", "family") or (clusters and clusters[0].is_keyless)
             if not clusters or (restarts and clusters[-1].get(attribute)):
                 self._open(clusters, slot, field, keyless=True)
             self._set(clusters[-1], slot, value, field)
 
-    def _open(self, clusters: list[Values], slot: Slot, field: Field, *, keyless: bool) -> None:
+    def _open(self, clusters: list[Cluster], slot: Slot, field: Field, *, keyless: bool) -> None:
         if keyless and not clusters:
             message = f"{slot.spelling} comes before the field that should start its cluster."
             dropped = field.seen_by_repec and slot.attribute != "institution"
             self._log.add(faults.CLUSTER_ORDER, field.line, message, dropped=dropped)
-        clusters.append({"line": field.line, "keyless": True} if keyless else {"line": field.line})
+        clusters.append(cluster := Cluster())
+        cluster.line, cluster.is_keyless = field.line, keyless
 
     def _append(self, slot: Slot, value: Any) -> None:
         items = self.values.setdefault(slot.attribute, [])

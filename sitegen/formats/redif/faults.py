@@ -22,8 +22,8 @@ CHARSET = Fault(
     "charset",
     "warning",
     "Letters outside ASCII may be garbled.",
-    "Save the file as UTF-8, add a field like `Charset: Windows-1251`, or name its character"
-    " set under [charsets] in site.toml.",
+    "Save the file as UTF-8, add a field like `Charset: Windows-1251`, or name its character set"
+    " under [charsets] in site.toml.",
 )
 CHARSET_FIELD = Fault(
     "charset-field",
@@ -69,7 +69,10 @@ FOREIGN_FIELD = Fault(
     "Put X- before its name, or change the template's type.",
 )
 CONTINUATION = Fault(
-    "continuation", "warning", "It is read as more of the field before.", "Indent the line."
+    "continuation",
+    "warning",
+    "It is read as more of the field before.",
+    "Indent the line, or if it is a field of your own, put X- before its name.",
 )
 FIELD_TOO_LONG = Fault(
     "field-too-long",
@@ -102,8 +105,8 @@ BAD_HANDLE = Fault(
     "bad-handle",
     "warning",
     "The record is kept under this handle.",
-    "RePEc wants RePEc:aaa:ssssss:item, with three letters for the archive, six letters or"
-    " digits for the series, and no spaces.",
+    "RePEc wants RePEc:aaa:ssssss:item, with three letters for the archive, six letters or digits"
+    " for the series, and no spaces.",
 )
 BAD_URL = Fault(
     "bad-url", "warning", "The link is left out.", "Give a whole http, https or ftp address."
@@ -150,6 +153,15 @@ SEVERAL_NAMES = Fault(
     "warning",
     "Each is read as a person.",
     "Give each person a field of their own.",
+)
+DOUBTFUL_NAME = Fault(
+    "doubtful-name",
+    "warning",
+    "It is read as one, family name first.",
+    "Give each person a field of their own, or add Author-Name-First and Author-Name-Last.",
+)
+ADDRESS_IN_NAME = Fault(
+    "address-in-name", "warning", "The address is not published.", "Move it to Author-Email."
 )
 REPEATED_NAME = Fault(
     "repeated-name", "warning", "Both are shown.", "Delete one, unless they are namesakes."

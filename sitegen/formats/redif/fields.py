@@ -33,8 +33,9 @@ def parse_fields(
                 fields += _sharing_a_line(Field(name, value, number), log)
             else:
                 fields.append(Field(name, value, number))
-        elif line.strip(" \t\r\x1a\0") and not line.startswith("#"):
-            before = _open_field(fields, more)
+        elif line.strip(" \t\r\x1a\0"):
+            if _is_comment(line, before := _open_field(fields, more)):
+                continue
             if field := slips.field(line, number, before):
                 fields.append(field)
             elif before and before.takes(line):
@@ -51,7 +52,14 @@ def parse_fields(
 def _open_field(fields: list[Field], more: dict[int, list[str]]) -> OpenField | None:
     if not fields:
         return None
-    return OpenField(fields[-1].name, more.get(len(fields) - 1, [fields[-1].value])[-1].strip())
+    lines = more.get(len(fields) - 1, [fields[-1].value])
+    return OpenField(fields[-1].name, lines[-1].strip(), is_wrapped=len(lines) > 1)
+
+
+def _is_comment(line: str, before: OpenField | None) -> bool:
+    """In the middle of a sentence, `#1` is a rank."""
+    is_rank = before and before.is_prose and before.last_line[-1:].isalpha() and line[1:2].isdigit()
+    return line.startswith("#") and not is_rank
 
 
 def _sharing_a_line(field: Field, log: Log) -> Iterator[Field]:

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from sitegen.formats.reading import Located, Reading
+from sitegen.formats.reading import DAMAGED, Located, Reading
 from sitegen.formats.redif import faults
 from sitegen.formats.redif.clusters import Gathering
 from sitegen.formats.redif.faults import Log
 from sitegen.formats.redif.fields import parse_fields
+from sitegen.formats.redif.people import People
 from sitegen.formats.redif.records import build_record
 from sitegen.formats.redif.repec import check_template
 from sitegen.formats.redif.spec import DOCUMENT_TYPES, OBSOLETE_TYPES, SLOTS, Field
@@ -28,14 +29,24 @@ _EXACT_OPENING = re.compile(r"(?i)template-type:\s*redif-[a-z]+\s+1\.0\s*(?:<br 
 def read(data: bytes, file: str, charset: str = "") -> Reading:
     log = Log(file)
     text = decode(data, charset, log)
-    unwrapper = Unwrapper(text)
+    unwrapper, people = Unwrapper(text), People(text, log)
     found = [
-        located for template in templates(text, log) for located in _read(template, unwrapper, log)
+        located
+        for template in templates(text, log)
+        for located in _read(template, unwrapper, people, log)
     ]
+    _check_wholeness(text, found, log)
     return Reading(list(_with_handles(found, log)), log.problems)
 
 
-def _read(template: Template, unwrapper: Unwrapper, log: Log) -> Iterator[Located]:
+def _check_wholeness(text: str, found: list[Located], log: Log) -> None:
+    if found and "\0" in text and (blank := text.find("\0" * 16)) >= 0:
+        log.add(DAMAGED, text.count("\n", 0, blank) + 1, "Part of the file is zero bytes.")
+    elif len(found) > 1 and found[-2].record.handle and not found[-1].record.handle:
+        log.add(DAMAGED, found[-1].line, "The file ends in the middle of a record.")
+
+
+def _read(template: Template, unwrapper: Unwrapper, people: People, log: Log) -> Iterator[Located]:
     if log.template_line and not template.opening.lower().startswith("template-type:"):
         message = "RePEc does not see a new template here, and takes it for more of the one before."
         log.add(faults.TEMPLATE_TYPE, template.line, message, dropped=True)
@@ -55,7 +66,7 @@ def _read(template: Template, unwrapper: Unwrapper, log: Log) -> Iterator[Locate
             )
         check_template(fields, template_type, log)
         values = Gathering(fields, template_type, log).values
-        yield Located(line, build_record(values, template_type, log))
+        yield Located(line, build_record(values, template_type, people))
 
 
 def _template_type(template: Template, log: Log) -> str:
@@ -71,13 +82,9 @@ def _template_type(template: Template, log: Log) -> str:
         else _evident_type(template, named)
     )
     if evident != named or not _EXACT_OPENING.fullmatch(template.opening):
-        said = quoted(template.opening.strip()) if template.opening else "No Template-Type line"
-        log.add(
-            faults.TEMPLATE_TYPE,
-            line,
-            f"{said} opens what is read as ReDIF-{evident.title()} 1.0.",
-            dropped=True,
-        )
+        said = f"starts {quoted(template.opening.strip())}" if template.opening else "has no type"
+        message = f"The record {said}, and is read as ReDIF-{evident.title()} 1.0."
+        log.add(faults.TEMPLATE_TYPE, line, message, dropped=True)
     return evident
 
 

@@ -64,7 +64,9 @@ class Slips:
 
     def _unknown(self, written: str, field: Field, before: OpenField | None) -> Field | None:
         prefix, hyphen, _ = field.name.partition("-")
-        is_more_text = not field.seen_by_repec or (before and before.runs_on(field.value))
+        is_more_text = not field.seen_by_repec or (
+            before and before.runs_on(field.name, field.value)
+        )
         if is_more_text and not (hyphen and prefix in CLUSTER_PREFIXES):
             if field.seen_by_repec:
                 message = f"The line starts with {quoted(written + ':')}, like a field."

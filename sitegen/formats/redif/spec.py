@@ -96,8 +96,8 @@ _DOCUMENT = [
 _OFFICIAL = {
     "paper": _DOCUMENT
     + _plain(
-        f"{_TEXT} Number Creation-Date Revision-Date Length Series Availability Restriction"
-        " Price Notification"
+        f"{_TEXT} Number Creation-Date Revision-Date Length Series Availability Restriction Price"
+        " Notification"
     ),
     "article": _DOCUMENT
     + _plain(f"{_TEXT} Journal Volume Issue Year Month Pages Number Creation-Date Publication-Date")

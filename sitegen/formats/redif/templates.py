@@ -21,8 +21,10 @@ _GLUED_OPENING = re.compile(r"(?i)(?<=\S)(?<!x-)template-type: *redif-\w+ 1\.0\s
 _WEB_PAGE = re.compile(r"(?i)<(?:!doctype html|html|head|body|h1|title|br|meta|script)\b")
 _PAGE_TITLE = re.compile(r"(?i)<(?:title|h1)[^<>]{0,99}>\s*([^<]{1,200})")
 _IGNORED = re.compile(r"\s*(?:#.*|<\?xml.*|\x1a)?\s*")
-# No language that Windows-1252 serves has a run of five accented letters; Cyrillic read as it does.
-_GARBLED = re.compile("[À-ÖØ-öø-ÿ]{5}|[a-z][ýðþ][a-z]*[ýðþ]")
+# What Cyrillic, Turkish, Central European and Mac text look like when read as Windows-1252.
+_GARBLED = re.compile(
+    r"[À-ÖØ-öø-ÿ]{5}|[a-z][ýðþ][a-z]*[ýðþ]|[A-Za-z][³¹¿¡¶¼£¥ƒ][a-z]|[a-z][ŽŸ]|(?<!\S)[£ƒ][a-z]{3}"
+)
 
 
 class Template(NamedTuple):
@@ -76,7 +78,7 @@ def _is_charset(name: str) -> bool:
 
 
 def templates(text: str, log: Log) -> Iterator[Template]:
-    if "\0" in text[:200]:
+    if text[:200].count("\0") * 4 > len(text[:200]):
         log.add(faults.NOT_REDIF, 1, "The file is binary, or UTF-16 without a byte-order mark.")
         return
     found = _cut(_lines(text))

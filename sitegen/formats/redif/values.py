@@ -90,12 +90,17 @@ def jel_codes(text: str, field: Field, log: Log) -> list[str]:
 
 
 def keywords(text: str, _field: Field, _log: Log) -> list[str]:
-    """The spec asks for semicolons, and most archives use commas."""
-    parts = text.split(";") if ";" in text else _KEYWORD_COMMA.split(text)
-    trimmed = (part.strip(" ,") for part in parts)
+    """The spec asks for semicolons, and most archives use commas. Some use both."""
+    groups = (
+        [_KEYWORD_COMMA.split(group) for group in text.strip(" ;.").split(";")]
+        if text.strip(" ;.")
+        else []
+    )
+    # Between semicolons, one comma may be part of a keyword: "Smith, Adam".
+    parts = [p for g in groups for p in ([",".join(g)] if len(groups) > 1 and len(g) == 2 else g)]
+    trimmed = [part.strip(" ,").rstrip(" ,.") for part in parts]
     # The full stop that ends the list goes; the one in `U.S.` stays.
-    found = (k if re.search(r"\b\w\.\w\.$", k) else k.rstrip(" ,.") for k in trimmed)
-    return [keyword for keyword in found if keyword]
+    return [k + "." if re.search(r"\b\w\.\w$", k) else k for k in trimmed if k]
 
 
 def doi(text: str, field: Field, log: Log) -> str:

@@ -6,7 +6,12 @@ from typing import NamedTuple
 
 from sitegen.formats.reading import MAX_FIELD_CHARACTERS
 
-_PROSE = ("title", "abstract", "description", "note", "keywords", "workplace-name")
+_PROSE = ("title", "book-title", "name", "abstract", "description", "note", "keywords")
+_HEADINGS = (
+    "aim aims background conclusion conclusions design findings implications method methodology"
+    " methods objective objectives purpose results"
+).split()
+_CONTACTS = "address e-mail email fax home mobile phone private tel telephone".split()
 _UNSPACED = ("url", "homepage", "handle", "doi")
 _WRAPPED_AT = 45
 _BROKEN_WORD = re.compile(r"\b([^\W\d_]{2,30})-\n(\w+)")
@@ -18,6 +23,7 @@ class OpenField(NamedTuple):
 
     name: str
     last_line: str
+    is_wrapped: bool
 
     def takes(self, line: str) -> bool:
         """A handle or an address has no spaces, so a remark or rule below it is no part of it."""
@@ -26,12 +32,19 @@ class OpenField(NamedTuple):
         may_go_on = self.name != "handle" or self.last_line.endswith((":", "-"))
         return may_go_on and " " not in line.strip() and "://" not in line and line[:3] != "---"
 
-    def runs_on(self, after_colon: str) -> bool:
+    def runs_on(self, word: str, after_colon: str) -> bool:
         """Whether a line that starts `Word:` is more of this field, and not an unknown one."""
-        if after_colon.startswith("//"):
+        if after_colon.startswith("//") or (self.name == "abstract" and word in _HEADINGS):
             return True
-        is_wrapped = len(self.last_line) >= _WRAPPED_AT or self.last_line[-1:] in ("", ",", "-")
-        return is_wrapped and (self.name == "name" or self.name.endswith(_PROSE))
+        if word in _CONTACTS or not (self.is_prose or self.name.endswith("workplace-name")):
+            return False
+        was_cut = self.is_wrapped or not self.last_line.endswith(".")
+        is_full = self.is_prose and was_cut and len(self.last_line) >= _WRAPPED_AT
+        return is_full or self.last_line[-1:] in ("", ",", "-")
+
+    @property
+    def is_prose(self) -> bool:
+        return self.name in _PROSE
 
 
 class Unwrapper:
@@ -50,13 +63,12 @@ class Unwrapper:
         return text.replace("\n", " ")
 
     def _rejoined(self, match: re.Match[str]) -> str:
-        """`Univer-sity` loses its hyphen and `long-run` keeps it, by the rest of the file."""
+        """`Univer-sity` loses its hyphen if the file has `university` elsewhere."""
         head, tail = match[1], match[2]
         if tail in ("and", "or", "to", "und", "oder"):
             return f"{head}- {tail}"
-        is_a_word = (head + tail).lower() in self._words
-        has_a_word = head.lower() in self._words or tail in self._words
-        return head + tail if tail.islower() and (is_a_word or not has_a_word) else f"{head}-{tail}"
+        is_a_word = tail.islower() and (head + tail).lower() in self._words
+        return head + tail if is_a_word else f"{head}-{tail}"
 
     @cached_property
     def _words(self) -> frozenset[str]:

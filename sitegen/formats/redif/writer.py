@@ -12,6 +12,7 @@ from sitegen.model.text import RichText, plain_source
 Line = tuple[str, str | RichText]
 
 _FIRST = ("title", "name", "authors", "editors", "abstract")
+_LAST = ("jel", "classifications", "local_fields", "handle")
 _LIKE_A_FIELD = re.compile(r"(?i)(-[a-z]+|handle):")
 
 
@@ -60,8 +61,8 @@ class _Fields:
 
     def of(self, record: Record) -> Iterator[Line]:
         attributes = [a for a in _FIRST if hasattr(record, a)]
-        attributes += [a for a in record.__struct_fields__[4:] if a not in _FIRST]
-        for attribute in [*attributes, "jel", "classifications", "local_fields", "handle"]:
+        attributes += [a for a in record.__struct_fields__ if a not in _FIRST + _LAST]
+        for attribute in [*attributes, *_LAST]:
             if value := getattr(record, attribute):
                 yield from self._attribute(record, attribute, value)
 
@@ -86,8 +87,11 @@ class _Fields:
                 yield from self._date(record)
             case "revised", _:
                 yield from ((self._name("revised"), date.as_iso()) for date in value)
-            case "keywords", _:  # Without a semicolon, a comma would part keywords.
-                yield "Keywords", "; ".join(value) + (";" if len(value) == 1 else "")
+            case "keywords", _:  # Without a second one, a keyword's comma would part it.
+                yield (
+                    "Keywords",
+                    "; ".join(value * 2 if len(value) == 1 and "," in value[0] else value),
+                )
             case "jel", _:
                 yield "Classification-JEL", ", ".join(value)
             case _ if attribute != "type":

@@ -17,19 +17,55 @@ export interface Card {
   download: string | null;
   abstract: string;
   keywords: string[];
+  hasText: boolean;
+  /** The start of the full text, once `withFullTexts` has loaded it. */
+  text?: string;
 }
 
-type Stored = [string, string, string, string[], string, string, string | null, string, string[]];
+type Stored = [
+  string,
+  string,
+  string,
+  string[],
+  string,
+  string,
+  string | null,
+  string,
+  string[],
+  number,
+];
 
 /** An id without a card was withdrawn since its shard was loaded, and is skipped. */
 export async function cardsOf(parts: Parts, ids: number[]): Promise<Card[]> {
   const cards = ids.map(async (id): Promise<Card[]> => {
     const stored = (await parts.load<Record<number, Stored>>(chunkName(id)))[id];
     if (!stored) return [];
-    const [handle, path, titleHtml, authors, date, series, download, abstract, keywords] = stored;
-    return [{ id, handle, path, titleHtml, authors, date, series, download, abstract, keywords }];
+    const [handle, path, titleHtml, authors, date, series, download, abstract, keywords, texts] =
+      stored;
+    return [
+      {
+        id,
+        handle,
+        path,
+        titleHtml,
+        authors,
+        date,
+        series,
+        download,
+        abstract,
+        keywords,
+        hasText: texts > 0,
+      },
+    ];
   });
   return (await Promise.all(cards)).flat();
+}
+
+export function withFullTexts(parts: Parts, cards: Card[]): Promise<Card[]> {
+  const text = (id: number) => parts.load<string>(`texts/${Math.floor(id / 1000)}/${id}`);
+  return Promise.all(
+    cards.map(async (card) => (card.hasText ? { ...card, text: await text(card.id) } : card)),
+  );
 }
 
 /** Plain text and tags by turns: the tags have the odd indices. */

@@ -1,23 +1,25 @@
 // A search from the reader's request to the ids in order.
 
 import { cardsOf, plainTitle } from "./cards";
+import { named, spelledSo } from "./exact";
 import { datesOf, everything, FACETS, filtered, holders, type Narrowing } from "./facets";
-import { type Fallback, fallback } from "./fallback";
+import { Fallback } from "./fallback";
 import { Ids } from "./ids";
 import type { Index } from "./index";
-import { exactTerm, FIRST_DOCUMENT } from "./layout";
+import { FIRST_DOCUMENT } from "./layout";
 import { type Match, Matcher } from "./matcher";
 import type { Pace } from "./pace";
-import { decode } from "./postings";
-import { isRestrictive, LimitError, parse, type Query } from "./query";
+import { identifiers, isRestrictive, LimitError, parse, type Query } from "./query";
 import { type Clause, highest, scores } from "./ranking";
 import { similarTo } from "./similar";
 
 export const SORTS = ["newest", "oldest", "added"] as const;
 
 const MOST_SIMILAR = 50;
-const MOST_VERIFIED = 20;
-const IDENTIFIER = /\b(?:10\.\d{4,9}\/|RePEc:\w+:\w+:)\S+/gi;
+/** From this many words on, a query in capitals is a title, and no list of acronyms. */
+const SHOUTED = 5;
+/** More than any score, so that a document's merit counts first. */
+const MERIT = 1e6;
 
 export interface Request {
   query: string;
@@ -32,18 +34,19 @@ export interface Request {
   similar?: number;
 }
 
-export interface Answer {
-  found: Ids;
+interface Finding extends Match {
+  /** `instead` is the next best thing to a match; `refusal` is a query past a limit. */
+  kind: "match" | "instead" | "refusal";
+  notice?: string;
+  query?: Query;
+  merit?: (id: number) => number;
+}
+
+export interface Answer extends Finding {
   total: number;
   /** So many of the ids, in order. */
   first: (count: number) => Promise<number[]>;
   scores: Float64Array;
-  query?: Query;
-  clauses: Clause[];
-  /** For the reader: what was searched instead, or which limit was passed. */
-  notice: string;
-  /** Whether these are not matches, but the next best thing. */
-  isFallback: boolean;
 }
 
 export class Search {
@@ -54,74 +57,58 @@ export class Search {
   ) {}
 
   async run(): Promise<Answer> {
-    try {
-      return await (this.request.similar === undefined
-        ? this.byQuery()
-        : this.byLikeness(this.request.similar));
-    } catch (error) {
-      if (!(error instanceof LimitError)) throw error;
-      // A pasted title may pass a limit by accident, and must still be found.
-      const ids = await this.verified(await this.exact([this.request.query]));
-      return {
-        ...(await this.ordered({ ids, clauses: [] })),
-        notice: ids.isEmpty() ? error.message : "",
-      };
-    }
+    const { query, similar } = this.request;
+    if (similar !== undefined) return this.ordered(await this.byLikeness(similar));
+    if (!query.trim()) return this.ordered(await this.allDocuments());
+    return this.ordered(await this.byQuery(query).catch((error) => this.pastLimit(error)));
   }
 
-  private async byQuery(): Promise<Answer> {
-    const { query: text, matchCase = false, titlesOnly = false } = this.request;
-    if (!text.trim()) return this.ordered({ ids: await this.documents(), clauses: [] });
-    const query = parse(text);
-    const manner = { matchCase, titlesOnly, shouted: text === text.toUpperCase() };
-    const matcher = new Matcher(this.index, manner, this.pace);
-    const identifiers = text.match(IDENTIFIER)?.slice(0, MOST_VERIFIED) ?? [];
+  private async byQuery(text: string): Promise<Finding> {
+    const { matchCase = false, titlesOnly = false } = this.request;
+    const query = parse(text) ?? { kind: "or", parts: [] };
+    const shouted = text === text.toUpperCase() && text.trim().split(/\s+/).length >= SHOUTED;
+    const matcher = new Matcher(this.index, { matchCase, titlesOnly, shouted }, this.pace);
+    const isStrict = matchCase || isRestrictive(query);
     const [match, exact] = await Promise.all([
-      query ? matcher.match(query) : { ids: new Ids(), clauses: [] },
-      this.exact([text, ...identifiers]),
+      matcher.match(query),
+      named(this.index, [text, ...(isStrict ? [] : identifiers(query))]),
     ]);
-    const strict = matchCase || (query !== undefined && isRestrictive(query));
-    const ids = match.ids.or(strict ? await this.verified(exact.without(match.ids)) : exact);
-    const instead = query && ids.isEmpty() ? await fallback(this.index, matcher, query) : undefined;
-    return { ...(await this.ordered(instead ?? { ...match, ids }, exact)), query };
+    const ids = match.ids.or(
+      isStrict ? await spelledSo(this.index, exact.without(match.ids), text) : exact,
+    );
+    const offer = ids.isEmpty() && (await new Fallback(this.index, matcher, query, text).offer());
+    if (offer) return { ...offer, kind: "instead", query };
+    const byOnePerson = await matcher.asOneName(query);
+    const merit = (id: number) => (exact.has(id) ? 2 : byOnePerson.has(id) ? 1 : 0);
+    return { ...match, ids, kind: "match", query, merit };
   }
 
-  private async byLikeness(id: number): Promise<Answer> {
+  /** A pasted title may pass a limit by accident, and must still be found. */
+  private async pastLimit(error: unknown): Promise<Finding> {
+    if (!(error instanceof LimitError)) throw error;
+    const { query } = this.request;
+    const ids = await spelledSo(this.index, await named(this.index, [query]), query);
+    return ids.isEmpty() ? refusal(error.message) : { ids, clauses: [], kind: "match" };
+  }
+
+  private async byLikeness(id: number): Promise<Finding> {
     const [card] = await cardsOf(this.index.parts, [id]);
-    if (!card)
-      return {
-        ...(await this.ordered({ ids: new Ids(), clauses: [] })),
-        notice: "That document is no longer in the catalogue.",
-      };
-    const match = await similarTo(this.index, card);
-    const candidates = match.ids.toArray().filter((other) => other >= FIRST_DOCUMENT);
-    const scored = await this.scores(match.clauses, candidates);
+    if (!card) return refusal("That document is no longer in the catalogue.");
+    const { ids, clauses } = await similarTo(this.index, card);
+    const candidates = ids.toArray().filter((other) => other >= FIRST_DOCUMENT);
+    const scored = await this.scores(clauses, candidates);
     const best = highest(candidates, (other) => scored[other] ?? 0, MOST_SIMILAR);
-    const answer = await this.ordered({ ...match, ids: Ids.of(best) });
-    return { ...answer, notice: `Papers similar to “${plainTitle(card)}”.` };
+    return {
+      ids: Ids.of(best),
+      clauses,
+      kind: "match",
+      notice: `Papers similar to “${plainTitle(card)}”.`,
+    };
   }
 
-  private async documents(): Promise<Ids> {
-    return (await everything(this.index)).without(await filtered(this.index, "type", "page"));
-  }
-
-  /** The documents that have one of these as their whole title, handle or DOI. */
-  private async exact(texts: string[]): Promise<Ids> {
-    const lists = await Promise.all(
-      texts.map((text) => this.index.exact.postings(exactTerm(text))),
-    );
-    return Ids.of(decode(lists.join(""), 1));
-  }
-
-  /** `neural -network` must not find "Neural network", but a title that looks like syntax is one. */
-  private async verified(candidates: Ids): Promise<Ids> {
-    const typed = this.request.query.trim().replace(/\s+/g, " ");
-    const cards = await cardsOf(this.index.parts, candidates.toArray().slice(0, MOST_VERIFIED));
-    return Ids.of(
-      cards
-        .filter((card) => plainTitle(card) === typed || card.handle === typed)
-        .map((card) => card.id),
-    );
+  private async allDocuments(): Promise<Finding> {
+    const pages = await filtered(this.index, "type", "page");
+    return { ids: (await everything(this.index)).without(pages), clauses: [], kind: "match" };
   }
 
   private async narrowed(ids: Ids): Promise<Ids> {
@@ -136,37 +123,31 @@ export class Search {
     return (await Promise.all(sets)).reduce((all, set) => all.and(set), ids);
   }
 
-  private async ordered(match: Match & Partial<Fallback>, exact = new Ids()): Promise<Answer> {
-    const { clauses, coverage, notice = "" } = match;
+  private async ordered(finding: Finding): Promise<Answer> {
     const { sort } = this.request;
-    const found = await this.narrowed(match.ids);
-    const ids = await this.pace.step(() => found.toArray());
-    const scored = await this.scores(clauses, ids);
+    const ids = await this.narrowed(finding.ids);
+    const listed = await this.pace.step(() => ids.toArray());
+    const scored = await this.scores(finding.clauses, listed);
     const dates =
       sort === "newest" || sort === "oldest" ? await datesOf(this.index, scored.length) : [];
     const key = {
-      relevance: (id: number) =>
-        (scored[id] ?? 0) + 1e4 * (coverage?.get(id) ?? 0) + (exact.has(id) ? 1e9 : 0),
+      relevance: (id: number) => (scored[id] ?? 0) + MERIT * (finding.merit?.(id) ?? 0),
       newest: (id: number) => dates[id] ?? 0,
-      oldest: (id: number) => -(dates[id] || 1e9),
+      oldest: (id: number) => -(dates[id] || Number.MAX_SAFE_INTEGER),
       added: (id: number) => id,
     }[sort ?? "relevance"];
     // Of equals, the later accession comes first.
-    if (sort !== "oldest") ids.reverse();
-    const first = (count: number) => this.pace.step(() => highest(ids, key, count));
-    return {
-      found,
-      total: ids.length,
-      first,
-      scores: scored,
-      clauses,
-      notice,
-      isFallback: notice !== "",
-    };
+    if (sort !== "oldest") listed.reverse();
+    const first = (count: number) => this.pace.step(() => highest(listed, key, count));
+    return { ...finding, ids, total: listed.length, first, scores: scored };
   }
 
   private scores(clauses: Clause[], ascendingIds: number[]): Promise<Float64Array> {
     const size = (ascendingIds.at(-1) ?? -1) + 1;
     return scores(size ? clauses : [], this.index.boosts, size, this.pace);
   }
+}
+
+function refusal(notice: string): Finding {
+  return { ids: new Ids(), clauses: [], kind: "refusal", notice };
 }

@@ -1,9 +1,10 @@
 // What to offer when nothing matches.
 
+import { named, possibleTitles } from "./exact";
 import { Ids } from "./ids";
 import type { Index } from "./index";
 import type { Match, Matcher } from "./matcher";
-import { LimitError, type Query, type Word } from "./query";
+import { identifiers, LimitError, type Query, type Word } from "./query";
 import { nearestWord } from "./spelling";
 import { lower } from "./words";
 
@@ -11,41 +12,117 @@ const MAX_MISSPELT = 3;
 /** From this many words on, a query is a pasted citation rather than a slip of the hand. */
 const CITATION = 8;
 
-export interface Fallback extends Match {
+export interface Offer extends Match {
   notice: string;
-  /** What ranks before the score: how many of the words each document has. */
-  coverage?: Map<number, number>;
+  /** What ranks before the score. */
+  merit?: (id: number) => number;
 }
 
-export async function fallback(
-  index: Index,
-  matcher: Matcher,
-  query: Query,
-): Promise<Fallback | undefined> {
-  const words = wantedWords(query);
-  const unknown: Word[] = [];
-  for (const word of words.length < CITATION ? words : []) {
-    const isStop = index.stopWords.has(lower(word.written));
-    if (!isStop && !word.truncated && (await matcher.match(word)).ids.isEmpty()) unknown.push(word);
+export class Fallback {
+  constructor(
+    private readonly index: Index,
+    private readonly matcher: Matcher,
+    private readonly query: Query,
+    private readonly text: string,
+  ) {}
+
+  async offer(): Promise<Offer | undefined> {
+    const unknown = await this.unknownWords();
+    const offers = [
+      () => this.identified(),
+      () => this.completed(unknown),
+      () => this.respelt(unknown),
+      () => this.mostWords(),
+    ];
+    for (const offer of offers) {
+      const found = await offer();
+      if (found && !found.ids.isEmpty()) return found;
+    }
+    return undefined;
   }
-  const last = words.at(-1);
-  const offers = [
-    async () =>
-      last && last.written.length > 1
-        ? retried(matcher, query, new Map([[last, { ...last, truncated: true }]]))
-        : undefined,
-    async () =>
-      unknown.length <= MAX_MISSPELT
-        ? retried(matcher, query, await respelt(index, unknown))
-        : undefined,
-    () => mostWords(matcher, query),
-  ];
-  // Results come as the reader types, so an unknown last word may be half typed.
-  for (const offer of last && unknown.includes(last) ? offers : offers.slice(1)) {
-    const found = await offer();
-    if (found && !found.ids.isEmpty()) return found;
+
+  private async unknownWords(): Promise<Word[]> {
+    const words = wantedWords(this.query);
+    // A word that is only in the wrong case is not misspelt.
+    if (words.length >= CITATION || this.matcher.manner.matchCase) return [];
+    const plain = words.filter(
+      (word) => !word.truncated && !this.index.stopWords.has(lower(word.written)),
+    );
+    const matches = await this.matcher.matches(plain);
+    return plain.filter((_, at) => matches[at]?.ids.isEmpty());
   }
-  return undefined;
+
+  /** A citation in capitals may look like syntax, and still have a handle or a DOI in it. */
+  private async identified(): Promise<Offer | undefined> {
+    if (!wantedWords(this.query).length) return undefined;
+    const notice = "Nothing matches the whole query. This has the handle or DOI in it.";
+    return { ids: await named(this.index, identifiers(this.query)), clauses: [], notice };
+  }
+
+  /** Results come as the reader types, so an unknown last word may be half typed. */
+  private async completed(unknown: Word[]): Promise<Offer | undefined> {
+    const last = wantedWords(this.query).at(-1);
+    if (!last || !unknown.includes(last) || last.written.length < 2) return undefined;
+    return this.retried(new Map([[last, { ...last, truncated: true }]]));
+  }
+
+  private async respelt(unknown: Word[]): Promise<Offer | undefined> {
+    const changes = new Map<Word, Word>();
+    for (const word of unknown.length <= MAX_MISSPELT ? unknown : []) {
+      const corpus = word.field === "text" ? this.index.texts : this.index.records;
+      const written =
+        /^\p{L}{3,25}$/u.test(word.written) && (await nearestWord(corpus, lower(word.written)));
+      if (written) changes.set(word, { ...word, written });
+    }
+    return changes.size ? this.retried(changes) : undefined;
+  }
+
+  private async retried(changes: Map<Word, Word>): Promise<Offer | undefined> {
+    const [before, after] = [changes.keys(), changes.values()].map(quoted);
+    try {
+      const match = await this.matcher.match(changed(this.query, changes));
+      return { ...match, notice: `Nothing matches ${before}. These are the results for ${after}.` };
+    } catch (error) {
+      if (error instanceof LimitError) return undefined;
+      throw error;
+    }
+  }
+
+  /** Filters and exclusions still hold; of the words, a document needs nearly as many as the best. */
+  private async mostWords(): Promise<Offer | undefined> {
+    const { matcher, query } = this;
+    const parts = (query.kind === "and" ? query.parts : [query]).flatMap((part) =>
+      part.kind === "phrase" ? part.words : part,
+    );
+    const skipped: Query[] = matcher.skippable(parts);
+    const words = parts.filter((part) => part.kind === "word" && !skipped.includes(part));
+    const conditions = parts.filter((part) => part.kind !== "word" && part.kind !== "identifier");
+    if (words.length < 2) return undefined;
+    const [matches, cited, allowed] = await Promise.all([
+      matcher.matches(words),
+      named(this.index, possibleTitles(this.text)),
+      conditions.length ? matcher.match({ kind: "and", parts: conditions }) : undefined,
+    ]);
+    const counts = new Map<number, number>();
+    let most = 0;
+    await matcher.pace.each(matches, ({ ids }) => {
+      for (const id of (allowed ? ids.and(allowed.ids) : ids).toArray()) {
+        counts.set(id, (counts.get(id) ?? 0) + 1);
+        most = Math.max(most, counts.get(id) ?? 0);
+      }
+    });
+    return {
+      ids: Ids.of(
+        [...counts].flatMap(([id, count]) => (count >= most * 0.75 || cited.has(id) ? id : [])),
+      ),
+      clauses: matches.flatMap(({ clauses }) => clauses),
+      merit: (id) => (counts.get(id) ?? 0) + (cited.has(id) ? words.length : 0),
+      notice:
+        most < words.length
+          ? `Nothing matches the whole query. These have the most of its words (up to ${most} of ${words.length}).`
+          : "Nothing has the words just so. These have them apart, or in other forms.",
+    };
+  }
 }
 
 function wantedWords(query: Query): Word[] {
@@ -53,67 +130,13 @@ function wantedWords(query: Query): Word[] {
   return query.kind === "phrase" ? query.words : query.kind === "word" ? [query] : [];
 }
 
-async function respelt(index: Index, words: Word[]): Promise<Map<Word, Word>> {
-  const changes = new Map<Word, Word>();
-  for (const word of words.filter(({ written }) => /^\p{L}{3,25}$/u.test(written))) {
-    const written = await nearestWord(
-      word.field === "text" ? index.texts : index.records,
-      lower(word.written),
-    );
-    if (written) changes.set(word, { ...word, written });
-  }
-  return changes;
+function changed(query: Query, changes: Map<Word, Word>): Query {
+  if ("parts" in query)
+    return { ...query, parts: query.parts.map((part) => changed(part, changes)) };
+  if (query.kind !== "phrase") return changes.get(query as Word) ?? query;
+  return { ...query, words: query.words.map((word) => changes.get(word) ?? word) };
 }
 
-async function retried(
-  matcher: Matcher,
-  query: Query,
-  changes: Map<Word, Word>,
-): Promise<Fallback | undefined> {
-  if (!changes.size) return undefined;
-  const changed = (part: Query): Query => {
-    if ("parts" in part) return { ...part, parts: part.parts.map(changed) };
-    if (part.kind === "phrase")
-      return { ...part, words: part.words.map((word) => changes.get(word) ?? word) };
-    return changes.get(part as Word) ?? part;
-  };
-  const quoted = (words: Iterable<Word>) =>
-    [...words].map((word) => `“${word.written}${word.truncated ? "*" : ""}”`).join(", ");
-  const notice = `Nothing matches ${quoted(changes.keys())}. These are the results for ${quoted(changes.values())}.`;
-  try {
-    return { ...(await matcher.match(changed(query))), notice };
-  } catch (error) {
-    if (error instanceof LimitError) return undefined;
-    throw error;
-  }
-}
-
-/** Filters and exclusions still hold; of the words, a document needs nearly as many as the best. */
-async function mostWords(matcher: Matcher, query: Query): Promise<Fallback | undefined> {
-  const parts = (query.kind === "and" ? query.parts : [query]).flatMap((part) =>
-    part.kind === "phrase" ? part.words : part,
-  );
-  const skipped: Query[] = matcher.skippable(parts);
-  const words = parts.filter((part) => part.kind === "word" && !skipped.includes(part));
-  const conditions = parts.filter((part) => part.kind !== "word");
-  if (words.length < 2) return undefined;
-  const allowed = conditions.length
-    ? (await matcher.match({ kind: "and", parts: conditions })).ids
-    : undefined;
-  const matches = await matcher.matches(words);
-  const coverage = new Map<number, number>();
-  let best = 0;
-  await matcher.pace.each(matches, ({ ids }) => {
-    for (const id of (allowed ? ids.and(allowed) : ids).toArray()) {
-      const count = (coverage.get(id) ?? 0) + 1;
-      coverage.set(id, count);
-      best = Math.max(best, count);
-    }
-  });
-  return {
-    ids: Ids.of([...coverage].flatMap(([id, count]) => (count >= best * 0.75 ? id : []))),
-    clauses: matches.flatMap(({ clauses }) => clauses),
-    coverage,
-    notice: `Nothing matches the whole query. These results have the most of its words (up to ${best} of ${words.length}).`,
-  };
+function quoted(words: Iterable<Word>): string {
+  return [...words].map((word) => `“${word.written}${word.truncated ? "*" : ""}”`).join(", ");
 }

@@ -14,7 +14,7 @@ export type Term = [term: string, postings: string];
 export class Lexicon {
   constructor(
     private readonly parts: Parts,
-    private readonly name: string,
+    readonly name: string,
   ) {}
 
   /** A term's postings; none if it is not in the index. */

@@ -1,5 +1,6 @@
 // Which documents a query matches, and which terms then rank them.
 
+import { named } from "./exact";
 import { everything, filtered } from "./facets";
 import { Ids } from "./ids";
 import type { Index } from "./index";
@@ -9,8 +10,10 @@ import { decode } from "./postings";
 import type { Phrase, Query, Word } from "./query";
 import { type Clause, merged } from "./ranking";
 import { type Manner, Terms } from "./terms";
+import { lower } from "./words";
 
 const SHORT_QUERY = 4;
+const LONGEST_NAME = 3;
 const PLACES = 2 ** 25;
 
 export interface Match {
@@ -23,7 +26,7 @@ export class Matcher {
 
   constructor(
     private readonly index: Index,
-    private readonly manner: Manner,
+    readonly manner: Manner,
     readonly pace: Pace,
   ) {
     this.terms = new Terms(index, manner);
@@ -37,6 +40,8 @@ export class Matcher {
         return this.phrase(query);
       case "filter":
         return { ids: await filtered(this.index, query.name, query.value), clauses: [] };
+      case "identifier":
+        return { ids: await named(this.index, [query.value]), clauses: [] };
       case "not":
         return this.all([query]);
       case "and":
@@ -48,6 +53,20 @@ export class Matcher {
 
   matches(queries: Query[]): Promise<Match[]> {
     return Promise.all(queries.map((query) => this.match(query)));
+  }
+
+  /** The documents by someone whose name a short query spells: "Wei He", not Wei Li and Di He. */
+  async asOneName(query: Query): Promise<Ids> {
+    const parts = query.kind === "and" ? query.parts : [];
+    const words = parts.filter(
+      (part): part is Word => part.kind === "word" && !part.field && !part.truncated,
+    );
+    if (!words.length || words.length < parts.length || words.length > LONGEST_NAME)
+      return new Ids();
+    const names = words.map((word): Word => ({ ...word, field: "author" }));
+    // The positions are loaded only if some document has all the words among its authors.
+    if ((await this.all(names)).ids.isEmpty()) return new Ids();
+    return (await this.phrase({ kind: "phrase", words: names, field: "author" })).ids;
   }
 
   /** The parts of a conjunction that a document need not have: stop words beside other words. */
@@ -92,22 +111,24 @@ export class Matcher {
   }
 
   private async phrase({ words, field }: Phrase): Promise<Match> {
-    const placed = async (word: Word, offset: number) => ({
-      offset,
-      postings: (await this.terms.positions(word)).join(""),
-    });
+    const placed = async (word: Word, offset: number) => {
+      const same = words.filter((other) => lower(other.written) === lower(word.written));
+      return { offset, times: same.length, postings: (await this.terms.positions(word)).join("") };
+    };
     const [lists, clauses] = await Promise.all([
       Promise.all(words.map(placed)),
       Promise.all(words.map((word) => this.terms.clauses(word))),
     ]);
     const { fields } = this.terms.scope(field);
     let starts: Float64Array | undefined;
-    for (const { offset, postings } of lists.sort(
-      (a, b) => a.postings.length - b.postings.length,
-    )) {
+    lists.sort((a, b) => a.postings.length - b.postings.length);
+    for (const { offset, times, postings } of lists) {
       const rows = await this.pace.step(() => decode(postings, 2));
       const own = await this.pace.step(() => phraseStarts(rows, offset, fields));
-      starts = await this.pace.step(() => (starts ? common(starts, own.sort()) : own.sort()));
+      const sorted = await this.pace.step(() =>
+        times > 1 ? repeatedInNames(own.sort(), times) : own.sort(),
+      );
+      starts = starts ? common(starts, sorted) : sorted;
       if (!starts.length) break;
     }
     const ids = Ids.of(starts?.map((start) => Math.floor(start / PLACES)) ?? []);
@@ -145,6 +166,13 @@ function phraseStarts(rows: Int32Array, offset: number, fields: number): Float64
     if (first >= 0 && (fields >> field) & 1) starts[size++] = (rows[at] as number) * PLACES + first;
   }
   return starts.subarray(0, size);
+}
+
+/** "Yang Yang" is a name with that word twice. */
+function repeatedInNames(starts: Float64Array, times: number): Float64Array {
+  return starts.filter(
+    (start, at) => start % FIELDS.length !== AUTHOR || starts[at + times - 1] === start,
+  );
 }
 
 /** Both are sorted. */

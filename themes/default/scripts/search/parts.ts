@@ -6,6 +6,8 @@ declare global {
   }
 }
 
+const TRUSTED_MS = 60_000;
+
 export class PartError extends Error {
   constructor(name: string) {
     super(`Part of the search index (search/${name}.js) could not be loaded.`);
@@ -15,6 +17,8 @@ export class PartError extends Error {
 export class Parts {
   private readonly loading = new Map<string, Promise<unknown>>();
   private readonly delivered = new Map<string, unknown>();
+
+  private since = Date.now();
 
   constructor() {
     window.sitegenPart = (name, data) => this.delivered.set(name, data);
@@ -42,6 +46,12 @@ export class Parts {
   /** After a new deploy, what we hold may point at files that have gone. */
   forget(): void {
     this.loading.clear();
+    this.since = Date.now();
+  }
+
+  /** So that a page which stays open gets the new catalogue too. */
+  forgetIfOld(): void {
+    if (Date.now() - this.since > TRUSTED_MS) this.forget();
   }
 
   private byScript(name: string): Promise<unknown> {

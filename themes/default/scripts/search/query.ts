@@ -1,7 +1,7 @@
 // Tokens as a tree. NOT binds first, then AND, which a space also means, then OR.
 
-import { FILTERS, type Filter, type TextField, type Token, tokenise } from "./tokens";
-import { isCjk, writtenWords } from "./words";
+import { FILTERS, type Filter, IDENTIFIER, type TextField, type Token, tokenise } from "./tokens";
+import { isPaired, writtenWords } from "./words";
 
 const MAX_CHARACTERS = 10_000;
 const MAX_WORDS = 300;
@@ -25,12 +25,14 @@ export type Query =
   | Word
   | Phrase
   | { kind: "filter"; name: Filter; value: string }
+  | { kind: "identifier"; value: string }
   | { kind: "and" | "or"; parts: Query[] }
   | { kind: "not"; part: Query };
 
 /** The query is past a stated limit. The message is for the reader. */
 export class LimitError extends Error {}
 
+const IS_IDENTIFIER = new RegExp(`^${IDENTIFIER}$`);
 const TYPES = "paper|article|book|chapter|software|page|downloadable|print-only";
 const FILTER_VALUES: Record<Filter, RegExp> = {
   jel: /^[a-z]\d{0,2}\*?$/,
@@ -63,7 +65,14 @@ export function leaves(query: Query): Query[] {
 /** Whether it excludes or limits anything, as a pasted title does only by accident. */
 export function isRestrictive(query: Query): boolean {
   if ("parts" in query) return query.parts.some(isRestrictive);
+  if (query.kind === "identifier") return false;
   return query.kind === "not" || query.kind === "filter" || query.field !== undefined;
+}
+
+/** The handles and DOIs that it asks for. */
+export function identifiers(query: Query): string[] {
+  if ("parts" in query) return query.parts.flatMap(identifiers);
+  return query.kind === "identifier" ? [query.value] : [];
 }
 
 type Field = TextField | Filter | undefined;
@@ -125,32 +134,57 @@ function joined(kind: "and" | "or", candidates: (Query | undefined)[]): Query | 
 }
 
 function leaf(token: Token, field: Field): Query | undefined {
-  if (isFilter(field)) {
-    const value = token.text.toLowerCase();
-    if (FILTER_VALUES[field].test(value)) return { kind: "filter", name: field, value };
-    return leaf({ kind: "text", text: `${field} ${token.text}` }, undefined);
+  if (isFilter(field)) return filter(field, token.text);
+  if (!field && token.kind === "text" && IS_IDENTIFIER.test(token.text)) {
+    return { kind: "identifier", value: bareIdentifier(token.text) };
   }
-  const words = wordsOf(token.text, field);
+  const words = wordsOf(token, field);
   if (token.kind === "phrase") return words.length ? { kind: "phrase", words, field } : undefined;
   // The last character of a Chinese word is already part of the pair before it.
   const isTail = (word: Word, at: number) =>
-    isLoneCjk(word.written) && [...(words[at - 1]?.written ?? "")][1] === word.written;
+    isLone(word.written) && [...(words[at - 1]?.written ?? "")][1] === word.written;
   return joined(
     "and",
     words.filter((word, at) => !isTail(word, at)),
   );
 }
 
-function wordsOf(text: string, field?: TextField): Word[] {
-  const starred = /[\p{L}\p{N}\p{M}]\*$/u.test(text);
-  return writtenWords(text).map((written, at, all) => {
-    const truncated = isLoneCjk(written) || (starred && at === all.length - 1);
-    return { kind: "word", written, truncated, field };
-  });
+/** `jel:E52,E58` and `year:1999-1995` are not the syntax, but they can mean only one thing. */
+function filter(name: Filter, text: string): Query | undefined {
+  const range = (_: string, a: string, b: string) => [a, b].sort().join("..");
+  const value = text.toLowerCase().replace(/^(\d{4})(?:[-–]|\.\.)(\d{4})$/, range);
+  const values = name === "series" ? [value] : value.split(",").filter(Boolean);
+  if (!values.length || !values.every((each) => FILTER_VALUES[name].test(each))) {
+    return leaf({ kind: "text", text: `${name} ${text}` }, undefined);
+  }
+  return joined(
+    "or",
+    values.map((each) => ({ kind: "filter", name, value: each })),
+  );
 }
 
-function isLoneCjk(word: string): boolean {
-  return isCjk(word) && [...word].length === 1;
+/** A DOI that was copied as an address is percent-encoded. */
+function bareIdentifier(text: string): string {
+  const bare = text.replace(/^(?:https?:\/\/[^/]+\/|doi:)/i, "");
+  const decoded = (code: string) => String.fromCharCode(Number.parseInt(code.slice(1), 16));
+  return text.startsWith("http") ? bare.replace(/%[0-7][0-9a-f]/gi, decoded) : bare;
+}
+
+function wordsOf({ kind, text }: Token, field?: TextField): Word[] {
+  // A star cuts a word short, and so does being an initial in a name.
+  const pieces = text.split(/(?<=[\p{L}\p{N}\p{M}]\*)/u);
+  const hasInitials = field === "author" && (kind === "phrase" || text.includes("."));
+  return pieces.flatMap((piece) =>
+    writtenWords(piece).map((written, at, all): Word => {
+      const starred = at === all.length - 1 && /[\p{L}\p{N}\p{M}]\*$/u.test(piece);
+      const truncated = starred || isLone(written) || (hasInitials && /^\p{L}$/u.test(written));
+      return { kind: "word", written, truncated, field };
+    }),
+  );
+}
+
+function isLone(word: string): boolean {
+  return isPaired(word) && [...word].length === 1;
 }
 
 function isFilter(field: Field): field is Filter {

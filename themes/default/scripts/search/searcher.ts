@@ -30,6 +30,7 @@ export class Searcher {
 
   /** A part may be missing because the site was deployed again, so we start afresh once. */
   async answer(request: Request, signal?: AbortSignal): Promise<Answer> {
+    this.parts.forgetIfOld();
     const attempt = async () => new Search(await this.index(), request, new Pace(signal)).run();
     try {
       return await attempt();
@@ -57,7 +58,7 @@ export class Searcher {
       })),
     };
     const notice = answer.notice ? { notice: answer.notice } : {};
-    return answer.isFallback
+    return answer.kind === "instead"
       ? { total: 0, results: [], instead: found, ...notice }
       : { ...found, ...notice };
   }

@@ -44,7 +44,10 @@ export class Terms {
   /** Whether this is a stop word that may be skipped beside other words. */
   isLight({ written, truncated, field }: Word): boolean {
     const acronym = written.length > 1 && written === written.toUpperCase() && !this.manner.shouted;
-    const isMeant = truncated || acronym || field === "author" || this.manner.matchCase;
+    // Among authors and titles alone, "He" and "May" are as likely as not to be names.
+    const { matchCase, titlesOnly } = this.manner;
+    const mayBeName = field === "author" || (titlesOnly && written !== lower(written));
+    const isMeant = truncated || acronym || mayBeName || matchCase;
     return !isMeant && this.index.stopWords.has(lower(written));
   }
 

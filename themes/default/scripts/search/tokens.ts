@@ -12,6 +12,8 @@ export interface Token {
 
 // `covid -19` and `long - run` exclude nothing, and neither do `(a)-b` or `a"-b"`.
 const START = String.raw`(?<=^|[\s(]|(?:^|[\s(])-)`;
+/** A DOI or a document's handle. Either may have brackets in it. */
+export const IDENTIFIER = String.raw`(?:(?:https?://(?:dx\.)?doi\.org/|doi:|DOI:)?10\.\d{4,9}/|[Rr][Ee][Pp][Ee][Cc]:\w+:\w+:)(?:[^\s()]|\([^\s()]*\))+`;
 const TOKEN = new RegExp(
   [
     "[()]",
@@ -19,7 +21,7 @@ const TOKEN = new RegExp(
     String.raw`(?<=^|[\s(])-(?=[\p{L}("“])`,
     String.raw`${START}(?<field>${[...TEXT_FIELDS, ...FILTERS].join("|")}):(?=[^\s)])`,
     String.raw`(?<=^|[\s()])(?:AND|OR|NOT)(?=$|[\s("“])`,
-    String.raw`(?<text>[^\s()"“„]+)`,
+    String.raw`(?<text>${START}${IDENTIFIER}|[^\s()"“„]+)`,
   ].join("|"),
   "gu",
 );

@@ -3,9 +3,11 @@
 const MAX_WORD = 40;
 
 const IGNORED = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u05bf-\u05c7]|[\u064b-\u065f]|\u0670|\p{Cf}/gu;
-const CJK = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\u30fc";
-const WORD = new RegExp(`([${CJK}]+)|((?:(?![${CJK}])[\\p{L}\\p{N}\\p{M}])+)`, "gu");
-const STARTS_CJK = new RegExp(`^[${CJK}]`, "u");
+/** Scripts without spaces between words, which go by pairs of characters. */
+const PAIRED =
+  "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\u30fc\\p{sc=Thai}\\p{sc=Lao}\\p{sc=Khmer}\\p{sc=Myanmar}";
+const WORD = new RegExp(`([${PAIRED}]+)|((?:(?![${PAIRED}])[\\p{L}\\p{N}\\p{M}])+)`, "gu");
+const STARTS_PAIRED = new RegExp(`^[${PAIRED}]`, "u");
 // biome-ignore format: a table
 const PLAIN_LETTERS: Record<string, string> = {
   ł: "l", Ł: "L", ø: "o", Ø: "O", đ: "d", Đ: "D", ð: "d", Ð: "D", ħ: "h", Ħ: "H", ı: "i",
@@ -39,6 +41,6 @@ export function fold(text: string): string {
   return lower(writtenWords(text).join(" "));
 }
 
-export function isCjk(word: string): boolean {
-  return word > "\u1000" && STARTS_CJK.test(word);
+export function isPaired(word: string): boolean {
+  return word > "\u0e00" && STARTS_PAIRED.test(word);
 }

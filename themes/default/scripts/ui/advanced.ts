@@ -21,7 +21,7 @@ export class AdvancedForm {
       if (control instanceof HTMLSelectElement && control.multiple) {
         for (const option of control.options)
           option.selected = values.getAll(control.name).includes(option.value);
-      } else if (control !== document.activeElement) {
+      } else if (control.value.trim() !== (values.get(control.name) ?? "").trim()) {
         control.value = values.get(control.name) ?? "";
       }
     }
@@ -56,15 +56,17 @@ export class AdvancedForm {
         .getAll(name)
         .flatMap((synonyms) => synonyms.split(";"))
         .map((value): Token => ({ kind: "phrase", text: value.replace(/["“”„]/g, " ") }));
-    const years = one("from") === one("to") ? one("from") : `${one("from")}..${one("to")}`;
+    const [from, to] = ["from", "to"].map((name) => /^\d{4}$/.exec(one(name))?.[0] ?? "");
+    const years = from === to ? from : `${from}..${to}`;
+    const any = tokenise(one("any"));
     const excluded = (field: string) => {
       const tokens = tokenise(one(`not-${field}`));
-      // Plain words each rule a document out, but the parts of a name belong together.
-      const plain =
-        field !== "author" && tokens.every(({ kind }) => kind === "text" || kind === "phrase");
+      // Plain words each rule a document out.
+      const plain = tokens.every(({ kind }) => kind === "text" || kind === "phrase");
       return tokens.length ? `NOT ${within(field, tokens, plain ? " OR " : " ")}` : "";
     };
     return [
+      any.some(({ kind }) => kind === "OR") ? `(${spelt(any, " ")})` : spelt(any, " "),
       ...TEXT_FIELDS.map((field) => within(field, tokenise(one(field)), " ")),
       within("keyword", phrases("keywords"), " OR "),
       within("keyword", phrases("more-keywords"), " OR "),
@@ -85,13 +87,17 @@ export class AdvancedForm {
 }
 
 /** Written from tokens, so that a stray bracket or quote in one box cannot reach into the next. */
-function within(field: string, tokens: Token[], joiner: string): string {
-  const spelt = tokens.map(({ kind, text }, at) => {
+function spelt(tokens: Token[], joiner: string): string {
+  const pieces = tokens.map(({ kind, text }, at) => {
     const written = kind === "phrase" ? `"${text}"` : kind === "field" ? `${text}:` : text;
     const tight =
       at === 0 || kind === ")" || ["(", "-", "field"].includes(tokens[at - 1]?.kind ?? "");
     return tight ? written : joiner + written;
   });
-  if (!spelt.length) return "";
-  return spelt.length === 1 ? `${field}:${spelt[0]}` : `${field}:(${spelt.join("")})`;
+  return pieces.join("");
+}
+
+function within(field: string, tokens: Token[], joiner: string): string {
+  const text = spelt(tokens, joiner);
+  return tokens.length > 1 ? `${field}:(${text})` : text && `${field}:${text}`;
 }

@@ -2,11 +2,12 @@
 
 import type { Answer } from "../search/engine";
 import { stem } from "../search/index";
-import { fold, isCjk } from "../search/words";
+import { fold, isPaired } from "../search/words";
 import { element } from "./dom";
 
 const SNIPPET = 240;
 const LEAD = 50;
+const MOST_WEIGHED = 100;
 const RUN = /[\p{L}\p{N}\p{M}]+/gu;
 
 type Span = [start: number, end: number];
@@ -32,7 +33,7 @@ export class Highlighter {
 
   /** The stretch with the most different words of the query. */
   snippet(text: string): string {
-    const spans = this.spans(text);
+    const spans = this.spans(text, MOST_WEIGHED);
     const variety = ([first]: Span) => {
       const near = spans.filter(([start, end]) => start >= first && end <= first + SNIPPET - LEAD);
       return new Set(near.map((span) => stem(fold(text.slice(...span))))).size;
@@ -45,7 +46,7 @@ export class Highlighter {
     return `${start ? "… " : ""}${text.slice(start, end).trim()}${end < text.length ? " …" : ""}`;
   }
 
-  private spans(text: string): Span[] {
+  private spans(text: string, most = Number.POSITIVE_INFINITY): Span[] {
     const spans: Span[] = [];
     const add = (start: number, end: number) => {
       const last = spans.at(-1);
@@ -53,6 +54,7 @@ export class Highlighter {
       else spans.push([start, end]);
     };
     for (const { 0: run, index } of text.matchAll(RUN)) {
+      if (spans.length >= most) break;
       let from = 0;
       const words = fold(run).split(" ");
       for (const word of words) {
@@ -61,7 +63,7 @@ export class Highlighter {
         const at = words.length === 1 ? 0 : run.toLowerCase().indexOf(word, from);
         if (matches && at >= 0)
           add(index + at, index + (words.length === 1 ? run.length : at + word.length));
-        if (at >= 0) from = at + (isCjk(word) ? 1 : word.length);
+        if (at >= 0) from = at + (isPaired(word) ? 1 : word.length);
       }
     }
     return spans;

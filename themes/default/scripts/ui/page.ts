@@ -1,15 +1,14 @@
 // The search page. Every control changes the address, and the page shows what the address says.
 
-import { cardsOf } from "../search/cards";
-import type { Answer } from "../search/engine";
-import { isRestrictive } from "../search/query";
+import { cardsOf, withFullTexts } from "../search/cards";
 import type { Searcher } from "../search/searcher";
 import { AdvancedForm } from "./advanced";
-import { byId, counted, element, grouped, reason } from "./dom";
+import { byId, element, reason } from "./dom";
 import { Highlighter } from "./highlight";
 import { narrowingLinks } from "./narrowing";
 import { PAGE_LENGTH, pageLinks, resultItem } from "./results";
 import { type Changes, State } from "./state";
+import { NOT_NARROWED, statusOf } from "./status";
 
 const TYPING_MS = 120;
 
@@ -22,6 +21,7 @@ export class SearchPage {
   private readonly status = byId("status");
   private readonly details = byId<HTMLDetailsElement>("advanced");
   private readonly advanced = new AdvancedForm(byId("advanced-form"));
+  private readonly title = document.title;
   private state = new State();
   private running = new AbortController();
   private timer = 0;
@@ -34,8 +34,7 @@ export class SearchPage {
   async start(): Promise<void> {
     const fromBox = () => ({
       q: this.box.value,
-      similar: "",
-      ...(this.box.value === this.state.get("q") ? {} : { form: "" }),
+      ...(this.box.value === this.state.get("q") ? {} : { form: "", similar: "" }),
     });
     this.box.addEventListener("input", () => this.type(fromBox));
     this.onSubmit(byId("short"), fromBox);
@@ -48,6 +47,7 @@ export class SearchPage {
     for (const id of ["pages", "facets", "status", "quick-update"])
       byId(id).addEventListener("click", (event) => this.follow(event));
     addEventListener("popstate", () => this.arrive());
+    this.details.open = Boolean(this.state.get("form") || this.state.get("case"));
     if (!this.state.asksForResults) this.box.focus();
     await this.arrive();
   }
@@ -64,16 +64,18 @@ export class SearchPage {
     form.addEventListener("input", (event) => {
       if (event.target === this.matchCase && !this.state.get("form"))
         this.go({ case: this.matchCase.checked ? "1" : "" });
-      else if (form.checkValidity()) this.type(fromForm);
+      else this.type(fromForm);
     });
-    form.addEventListener("reset", () => this.go({ q: "", form: "", case: "", sort: "" }));
+    form.addEventListener("reset", () =>
+      this.go({ ...NOT_NARROWED, q: "", form: "", case: "", sort: "" }),
+    );
     this.onSubmit(form, fromForm);
     // The form is tall, and its results would be out of sight.
     form.addEventListener("submit", () => this.focusResults());
     this.details.addEventListener("toggle", async () => {
       try {
         if (this.details.open) await this.advanced.fill(await this.searcher.index());
-        this.advanced.show(new URLSearchParams(this.state.get("form")));
+        this.advanced.show(this.state.form);
       } catch (error) {
         this.fail(error);
       }
@@ -149,8 +151,8 @@ export class SearchPage {
       sort: "added",
       similar: "",
     }).address;
-    this.advanced.show(new URLSearchParams(this.state.get("form")));
-    if (this.state.get("form") || matchCase) this.details.open = true;
+    this.advanced.show(this.state.form);
+    document.title = query.trim() ? `${query.slice(0, 80)} · ${this.title}` : this.title;
   }
 
   private async showResults(state: State, signal: AbortSignal): Promise<void> {
@@ -161,37 +163,22 @@ export class SearchPage {
     const pages = Math.ceil(answer.total / PAGE_LENGTH);
     const page = Math.max(1, Math.min(state.page, pages));
     const ids = (await answer.first(page * PAGE_LENGTH)).slice((page - 1) * PAGE_LENGTH);
-    const cards = await cardsOf(index.parts, ids);
+    const found = await cardsOf(index.parts, ids);
+    const inTexts = answer.clauses.some(
+      ({ corpus }) => corpus.words.name === index.texts.words.name,
+    );
+    const cards = inTexts ? await withFullTexts(index.parts, found) : found;
     signal.throwIfAborted();
     const highlighter = new Highlighter(answer);
     byId("results").replaceChildren(...cards.map((card) => resultItem(card, highlighter)));
     byId("results").setAttribute("start", String((page - 1) * PAGE_LENGTH + 1));
     byId("pages").replaceChildren(...pageLinks(state, page, pages));
     byId("pages").hidden = pages < 2;
-    this.announce(
-      state,
-      answer,
-      pages > 1 ? `, page ${page} of ${grouped(pages)}` : "",
-      index.texts.totals.count > 0,
-    );
-    const links = await narrowingLinks(index, answer.found, state);
+    this.status.className = "";
+    this.status.replaceChildren(...statusOf(answer, state, page, index.texts.totals.count > 0));
+    const links = await narrowingLinks(index, answer.ids, state);
     signal.throwIfAborted();
     byId("facets").replaceChildren(...links);
-  }
-
-  private announce(state: State, answer: Answer, page: string, hasTexts: boolean): void {
-    const { total } = answer;
-    const count = total
-      ? `${counted(total, "result")}${page}.`
-      : answer.notice && !answer.isFallback
-        ? ""
-        : "No results.";
-    this.status.className = "";
-    this.status.replaceChildren(`${answer.notice} ${count}`.trim());
-    if (hasTexts && answer.query && !isRestrictive(answer.query) && (!total || answer.isFallback)) {
-      const href = state.with({ q: `text:(${state.get("q")})`, form: "" }).address;
-      this.status.append(" ", element("a", { href }, "Search the full texts"));
-    }
   }
 
   private clear(): void {

@@ -13,7 +13,7 @@ const MONTHS =
   );
 
 export function resultItem(card: Card, highlighter: Highlighter): HTMLElement {
-  const snippet = highlighter.snippet(card.abstract || card.keywords.join("; "));
+  const snippet = highlighter.snippet(card.text ?? (card.abstract || card.keywords.join("; ")));
   const source = [card.series, dateInWords(card.date)]
     .filter(Boolean)
     .map((text) => element("span", {}, text));

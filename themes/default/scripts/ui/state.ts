@@ -24,6 +24,11 @@ export class State {
     );
   }
 
+  /** A query that was not written by the advanced form stands in its first box. */
+  get form(): URLSearchParams {
+    return new URLSearchParams(this.get("form") || { any: this.get("q") });
+  }
+
   get address(): string {
     const query = this.values.toString();
     return query ? `?${query}` : location.pathname;

@@ -1,0 +1,36 @@
+// The line above the results, which a screen reader announces.
+
+import type { Answer } from "../search/engine";
+import { FACETS } from "../search/facets";
+import { isRestrictive } from "../search/query";
+import { counted, element, grouped } from "./dom";
+import { PAGE_LENGTH } from "./results";
+import type { State } from "./state";
+
+export const NOT_NARROWED = Object.fromEntries([...FACETS, "days"].map((name) => [name, ""]));
+
+export function statusOf(
+  answer: Answer,
+  state: State,
+  page: number,
+  hasTexts: boolean,
+): (Node | string)[] {
+  if (answer.kind === "refusal") return [answer.notice ?? ""];
+  const pages = Math.ceil(answer.total / PAGE_LENGTH);
+  const place = pages > 1 ? `, page ${page} of ${grouped(pages)}` : "";
+  const count = answer.total ? counted(answer.total, "result") : "No results";
+  const narrowing = FACETS.filter((facet) => state.get(facet));
+  const narrowed = narrowing.length
+    ? ` when narrowed by ${narrowing.join(" and ").replace("jel", "JEL")}`
+    : "";
+  const notice = answer.kind === "instead" && !answer.total ? "" : (answer.notice ?? "");
+  const status: (Node | string)[] = [`${notice} ${count}${narrowed}${place}.`.trim()];
+  const link = (label: string, to: State) =>
+    status.push(" ", element("a", { href: to.address }, label));
+  if (narrowing.length) link("Show all", state.with(NOT_NARROWED));
+  const foundNothing = !answer.total || answer.kind === "instead";
+  if (hasTexts && foundNothing && answer.query && !isRestrictive(answer.query)) {
+    link("Search the full texts", state.with({ q: `text:(${state.get("q")})`, form: "" }));
+  }
+  return status;
+}
