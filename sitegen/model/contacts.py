@@ -2,7 +2,7 @@
 
 import re
 
-_AT = r"(?:@|%40|＠| ?[\[(](?:at|AT)[\])] ?)"
+_AT = r"(?:@|%40|＠| ?(?:\[at\]|\(at\)|\[AT\]|\(AT\)) ?)"
 _DOT = r"(?:\.| ?[\[(](?:dot|DOT)[\])] ?)"
 # It must look like a domain, or `Hits@k.We`, `Team@SemEval-2015` and `fig@2x.png` would go too.
 _TOP_LEVEL = (
@@ -38,8 +38,8 @@ def may_hold_contacts(data: bytes) -> bool:
     return (
         b"@" in data
         or (b"%" in data and b"%40" in data)
-        or (b"]" in data and (b"at]" in data or b"AT]" in data))
-        or (b")" in data and (b"at)" in data or b"AT)" in data))
+        or (b"]" in data and (b"[at]" in data or b"[AT]" in data))
+        or (b")" in data and (b"(at)" in data or b"(AT)" in data))
         or (b"\xef" in data and "＠".encode() in data)
         or _PHONE_HINT.search(data) is not None
     )

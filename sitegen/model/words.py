@@ -56,8 +56,10 @@ def lower(word: str) -> str:
 
 def fold(text: str) -> str:
     """What is left of a text when accents, case and punctuation do not count."""
-    if text.isascii() and max(map(len, words := chunks(text.encode())), default=0) <= MAX_WORD:
-        return b" ".join(words).decode().lower()
+    if text.isascii():
+        words = chunks(text.encode())
+        if len(text) <= MAX_WORD or max(map(len, words), default=0) <= MAX_WORD:
+            return b" ".join(words).decode().lower()
     return lower(" ".join(written_words(text)))
 
 

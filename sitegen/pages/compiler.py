@@ -19,9 +19,14 @@ def escaped(value: object) -> str:
     """As `markupsafe.escape`, but quick for text that needs none."""
     if type(value) is str:
         if "&" in value or "<" in value or ">" in value or '"' in value or "'" in value:
-            return escape(value)
+            return _with_entities(value)
         return value
     return value if type(value) is Markup else str(value) if type(value) is int else escape(value)
+
+
+def _with_entities(text: str) -> str:
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return text.replace('"', "&#34;").replace("'", "&#39;")
 
 
 class Environment(jinja2.Environment):
@@ -73,6 +78,15 @@ class _Generator(CodeGenerator):
             self.write(f".{node.attr}")
         else:
             super().visit_Getattr(node, frame)
+
+    def visit_Getitem(self, node: nodes.Getitem, frame: Frame) -> None:
+        if self._is_built_in:
+            self.visit(node.node, frame)
+            self.write("[")
+            self.visit(node.arg, frame)
+            self.write("]")
+        else:
+            super().visit_Getitem(node, frame)
 
     def visit_Call(self, node: nodes.Call, frame: Frame, forward_caller: bool = False) -> None:
         if not self._is_built_in or node.kwargs or forward_caller:

@@ -18,6 +18,10 @@ _INLINE_FIELD = re.compile(
 )
 
 
+_COMPOUND = re.compile(r"-[A-Z][A-Za-z]{1,14}:")
+"""The end of most inline fields, which is quicker to look for."""
+
+
 def parse_fields(
     template: Template, template_type: str, unwrapper: Unwrapper, log: Log
 ) -> list[Field]:
@@ -29,7 +33,7 @@ def parse_fields(
     for number, line in enumerate(lines, template.line + 1):
         name, colon, value = line.partition(":")
         if colon and (name := name.lower()) in known:
-            if ":" in value and _INLINE_FIELD.search(value):
+            if ":" in value and ("Handle:" in value or _COMPOUND.search(value)):
                 fields += _sharing_a_line(Field(name, value, number), log)
             else:
                 fields.append(Field(name, value, number))

@@ -116,7 +116,11 @@ def _cut(lines: list[str]) -> Iterator[Template]:
         if _OPENING.match(line):
             yield Template(start, opening, lines[start:index])
             start, opening = index + 1, line
-        elif not line.startswith("#") and (glued := _GLUED_OPENING.search(line)):
+        elif (
+            line.rstrip().endswith("1.0")
+            and line[0] != "#"
+            and (glued := _GLUED_OPENING.search(line))
+        ):
             # Files that were joined, the first of them without a final newline.
             yield Template(start, opening, [*lines[start:index], line[: glued.start()]])
             start, opening = index + 1, glued[0]
