@@ -11,8 +11,8 @@ from sitegen import cache
 from sitegen.catalogue import faults, guards, register
 from sitegen.catalogue.content import Content, refuse_broken_links, scan
 from sitegen.catalogue.diagnosis import problems
-from sitegen.catalogue.intake import Intake
 from sitegen.catalogue.lookups import Catalogue
+from sitegen.catalogue.preparation import Intake
 from sitegen.catalogue.register import Row
 from sitegen.catalogue.store import open_store
 from sitegen.catalogue.update import Changes, save_register, update_documents, update_lists
@@ -92,7 +92,7 @@ def _build(plan: Plan, settings: Settings, theme: Theme, progress: Progress) -> 
         found += _problems(store, content, plan)
         return Outcome(
             settings,
-            catalogue.count(),
+            catalogue.inventory.count(),
             changes.withdrawn,
             edition.written,
             edition.removed,

@@ -13,8 +13,8 @@ from sitegen.catalogue import register
 from sitegen.catalogue.content import Content, content_file, printable, scan
 from sitegen.catalogue.descriptions import descriptions
 from sitegen.catalogue.diagnosis import problems
-from sitegen.catalogue.intake import Intake
 from sitegen.catalogue.lookups import Catalogue
+from sitegen.catalogue.preparation import Intake
 from sitegen.catalogue.store import open_store
 from sitegen.catalogue.update import update_documents, update_lists
 from sitegen.formats import DOCUMENT_WRITERS
@@ -48,7 +48,7 @@ class Survey(NamedTuple):
             return redif.write(self._records())
         catalogue = Catalogue(self.store)
         references = (
-            Reference(
+            Reference.of(
                 document, catalogue.series(series_of(document.handle)), path, self.settings.base_url
             )
             for path, document in self._documents()

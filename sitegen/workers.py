@@ -33,9 +33,17 @@ class Workers:
         self._pool: ProcessPoolExecutor | None = None
 
     def map(
-        self, stage: str, work: Callable[[Batch], Result], batches: Sequence[Batch]
+        self,
+        stage: str,
+        work: Callable[[Batch], Result],
+        batches: Sequence[Batch],
+        *,
+        is_kept: bool = False,
     ) -> Iterator[Result]:
-        """The results in order. The workers start at once, but run only so far ahead."""
+        """The results in order. The workers start at once.
+
+        They run only so far ahead of the caller, unless every result `is_kept` in any case.
+        """
         is_little = len(batches) < (2 if self._pool else _WORTH_A_POOL)
         if self._jobs == 1 or is_little:
             return self._shown(stage, map(work, batches), len(batches))
@@ -45,7 +53,7 @@ class Workers:
             self._pool = self._pool or ProcessPoolExecutor(self._jobs, context, _start_worker)
             submit = self._pool.submit
             waiting = (submit(work, batch) for batch in batches)
-            running = deque(islice(waiting, _AHEAD * self._jobs))
+            running = deque(islice(waiting, None if is_kept else _AHEAD * self._jobs))
         return self._shown(stage, _results(running, waiting), len(batches))
 
     def close(self) -> None:

@@ -5,7 +5,7 @@ a key that it read has changed, so nothing else needs code for invalidation.
 """
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import starmap
 from operator import attrgetter
 from typing import NamedTuple
@@ -15,9 +15,9 @@ from msgspec import json, msgpack
 
 from sitegen.catalogue import keys, register
 from sitegen.catalogue.content import TEXT_ENDINGS
-from sitegen.catalogue.database import AMONG, listed
 from sitegen.catalogue.descriptions import descriptions
 from sitegen.catalogue.entry import Entry
+from sitegen.catalogue.inventory import Inventory
 from sitegen.catalogue.lists import Listing
 from sitegen.catalogue.register import Row
 from sitegen.model.page import Page
@@ -46,15 +46,16 @@ class About(NamedTuple):
 class Catalogue:
     def __init__(self, store: sqlite3.Connection) -> None:
         self.reads: set[str] = set()
+        self.inventory = Inventory(store)
         self._store = store
         self._about: dict[str, About | None] = {}
 
     def documents(self, numbers: range) -> list[Held]:
         self.reads.update(keys.shelves(numbers))
-        query = (
-            "SELECT number, path, data FROM documents JOIN bodies ON id = record WHERE number >="
-            " ? AND number < ? ORDER BY 1"
-        )
+        query = """
+            SELECT number, path, data FROM documents JOIN bodies ON id = record
+            WHERE number >= ? AND number < ? ORDER BY 1
+        """
         rows = self._store.execute(query, (numbers.start, numbers.stop))
         return [Held(number, path, _DOCUMENT.decode(data)) for number, path, data in rows]
 
@@ -176,71 +177,9 @@ class Catalogue:
         query = "SELECT filings FROM filed WHERE number = ?"
         (filings,) = self._store.execute(query, (held.number,)).fetchone()
         self.reads.update(key for key in json.decode(filings) if key.startswith("file:"))
-        return self.text_files(range(held.number, held.number + 1)).get(held.number, [])
+        return self.inventory.text_files(range(held.number, held.number + 1)).get(held.number, [])
 
     def pages(self) -> list[Page]:
         self.reads.add("pages")
-        return [
-            msgpack.decode(data, type=Page)
-            for (data,) in self._store.execute("SELECT data FROM pages ORDER BY number")
-        ]
-
-    # What follows is not recorded: it serves the index, which follows the changes by itself.
-
-    def count(self) -> int:
-        return int(
-            self._store.execute(
-                "SELECT total(documents) FROM lists WHERE parent = 'archives'"
-            ).fetchone()[0]
-        )
-
-    def numbers(self) -> list[int]:
-        return [number for (number,) in self._store.execute("SELECT number FROM documents")]
-
-    def register_numbers(self) -> list[int]:
-        return [number for (number,) in self._store.execute("SELECT number FROM register")]
-
-    def handles(self) -> list[tuple[int, str]]:
-        return self._store.execute(
-            "SELECT number, handle FROM register WHERE status = 'listed' ORDER BY 1"
-        ).fetchall()
-
-    def numbers_with_text(self, file_keys: Iterable[str]) -> list[int]:
-        """The documents that name any of these files, among those that can hold a text."""
-        if not (texts := [key for key in file_keys if key.endswith(TEXT_ENDINGS)]):
-            return []
-        query = f"""
-            SELECT number
-            FROM documents JOIN entries ON entries.id = record, json_each(filings) AS filing
-            WHERE instr(filings, '"file:') AND filing.key {AMONG}
-        """
-        return [number for (number,) in self._store.execute(query, (listed(texts),))]
-
-    def file_keys(self) -> list[str]:
-        return [key for (key,) in self._store.execute("SELECT key FROM attachments")]
-
-    def text_files(self, numbers: range) -> dict[int, list[str]]:
-        """The files in the content folder that hold the full texts of these documents."""
-        query = """
-            SELECT number, name
-            FROM documents JOIN entries ON entries.id = record, json_each(filings) AS filing
-            CROSS JOIN attachments USING (key)
-            WHERE number >= ? AND number < ? ORDER BY 1, 2
-        """
-        found: dict[int, list[str]] = {}
-        for number, name in self._store.execute(query, (numbers.start, numbers.stop)):
-            if name.lower().endswith(TEXT_ENDINGS):
-                found.setdefault(number, []).append(name)
-        return found
-
-    def every_key(self) -> Iterator[str]:
-        """The keys of all that may have a page, for a build that starts from nothing."""
-        yield from keys.shelves(self.register_numbers())
-        yield from (
-            key
-            for (key,) in self._store.execute(
-                "SELECT key FROM lists UNION ALL SELECT key FROM attachments"
-            )
-        )
-        for (path,) in self._store.execute("SELECT path FROM register_authors"):
-            yield f"author:{path.rpartition('/')[2].removesuffix('.html')}"
+        rows = self._store.execute("SELECT data FROM pages ORDER BY number")
+        return [msgpack.decode(data, type=Page) for (data,) in rows]

@@ -13,8 +13,9 @@ from sitegen.catalogue.accession import accession
 from sitegen.catalogue.content import Content, ContentFile
 from sitegen.catalogue.database import note, set_note
 from sitegen.catalogue.descriptions import describe
-from sitegen.catalogue.intake import Intake, take_in
+from sitegen.catalogue.intake import take_in
 from sitegen.catalogue.lists import refile, register_authors, relist
+from sitegen.catalogue.preparation import Intake
 from sitegen.catalogue.register import Row
 from sitegen.catalogue.store import JOINED_TABLES, set_problems
 from sitegen.workers import Workers

@@ -8,54 +8,57 @@ from sitegen.model.records import Document, Series
 from sitegen.model.url import LOCAL_FILES, doi_address
 
 _PAGE_RANGE = re.compile(r"(\w+) ?[-–—]{1,2} ?(\w*)")
+_ISSN = re.compile(r"\d{4}-?\d{3}[\dXx]")
+_NO_SERIES = Series("")
 
 
 class Reference(Struct, frozen=True, gc=False):
     document: Document
-    series: Series | None
     path: str
     """The document's page, from the root of the site."""
-    base_url: str = ""
+    key: str
+    """Unique and permanent, as the path is."""
+    page_url: str
+    """Empty where the site has no address."""
+    url: str
+    """That page, or else the document itself."""
+    series_name: str
+    container: str
+    """The journal of an article, or the book of a chapter."""
+    publisher: str
+    issn: str
+    page_range: tuple[str, str]
 
-    @property
-    def key(self) -> str:
-        """Unique and permanent, as the path is."""
-        return self.path.removeprefix("papers/").removesuffix(".html").replace("/", ":")
-
-    @property
-    def series_name(self) -> str:
-        return self.document.series_name or (self.series.name if self.series else "")
-
-    @property
-    def container(self) -> str:
-        """The journal of an article, or the book of a chapter."""
-        if self.document.type == "article":
-            return self.document.journal or self.series_name
-        return self.document.book_title if self.document.type == "chapter" else ""
-
-    @property
-    def publisher(self) -> str:
-        providers = self.document.providers or (self.series.providers if self.series else ())
-        return providers[0].name if providers else ""
-
-    @property
-    def issn(self) -> str:
-        match = (
-            re.search(r"\d{4}-?\d{3}[\dXx]", self.series.issn)
-            if self.series and self.series.issn
-            else None
+    @classmethod
+    def of(cls, document: Document, series: Series | None, path: str, base_url: str) -> "Reference":
+        series = series or _NO_SERIES
+        series_name = document.series_name or series.name
+        providers = document.providers or series.providers
+        issn = series.issn and _ISSN.search(series.issn)
+        pages = document.pages and _PAGE_RANGE.fullmatch(document.pages)
+        page_url = base_url and base_url + path
+        return cls(
+            document=document,
+            path=path,
+            key=path.removeprefix("papers/").removesuffix(".html").replace("/", ":"),
+            page_url=page_url,
+            url=page_url or _own_url(document),
+            series_name=series_name,
+            container=_container(document, series_name),
+            publisher=providers[0].name if providers else "",
+            issn=issn[0] if issn else "",
+            page_range=(pages[1], pages[2]) if pages else (document.pages, ""),
         )
-        return match[0] if match else ""
 
-    @property
-    def url(self) -> str:
-        """The document's page if the site has an address, or else the document itself."""
-        if self.base_url:
-            return self.base_url + self.path
-        remote = [file.url for file in self.document.files if not file.url.startswith(LOCAL_FILES)]
-        return remote[0] if remote else doi_address(self.document.doi) if self.document.doi else ""
 
-    @property
-    def page_range(self) -> tuple[str, str]:
-        match = _PAGE_RANGE.fullmatch(self.document.pages) if self.document.pages else None
-        return (match[1], match[2]) if match else (self.document.pages, "")
+def _container(document: Document, series_name: str) -> str:
+    if document.type == "article":
+        return document.journal or series_name
+    return document.book_title if document.type == "chapter" else ""
+
+
+def _own_url(document: Document) -> str:
+    for file in document.files:
+        if not file.url.startswith(LOCAL_FILES):
+            return file.url
+    return document.doi and doi_address(document.doi)

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Iterator
+from typing import Any
 
 from msgspec import Struct
 
@@ -63,7 +64,10 @@ class Citation(Struct, gc=False):
 def document_pages(renderer: Renderer, shelf: str) -> Iterator[SiteFile]:
     catalogue, numbers = renderer.catalogue, keys.shelf_numbers(int(shelf))
     held = catalogue.documents(numbers)
-    yield from (_page(renderer, each) for each in held)
+    # All the values first and then all the pages: the processor's caches reward it.
+    values = [_values(catalogue, each, renderer.site.settings.base_url) for each in held]
+    for each, its_values in zip(held, values, strict=True):
+        yield renderer.page("document.html", each.path, **its_values)
     for row in catalogue.register_rows(numbers) if len(held) < len(numbers) else []:
         if row.status == "withdrawn":
             trail = _trail(catalogue, handle.series_of(row.handle))
@@ -77,39 +81,36 @@ def document_pages(renderer: Renderer, shelf: str) -> Iterator[SiteFile]:
             )
 
 
-def _page(renderer: Renderer, held: Held) -> SiteFile:
-    catalogue, document = renderer.catalogue, held.document
-    base_url = renderer.site.settings.base_url
+def _values(catalogue: Catalogue, held: Held, base_url: str) -> dict[str, Any]:
+    document = held.document
     series_handle = handle.series_of(document.handle)
     series = catalogue.series(series_handle)
     archive = catalogue.archive(handle.archive_of(series_handle))
-    reference = Reference(document, series, held.path, base_url)
+    reference = Reference.of(document, series, held.path, base_url)
     title, abstract = document.heading.as_plain(), document.abstract.as_plain()
     affiliations = _affiliations(document)
     downloads = [d for file in document.files if (d := _download(catalogue, file, base_url))]
     inherited_restriction = (series and series.restriction) or (archive and archive.restriction)
-    return renderer.page(
-        "document.html",
-        held.path,
-        document=document,
-        title=title,
-        summary=abstract[:200],
-        series=series,
-        archive=archive,
-        trail=_trail(catalogue, series_handle),
-        authors=_credits(document.authors, affiliations),
-        editors=_credits(document.editors, affiliations),
-        affiliations=affiliations,
-        downloads=downloads,
-        restriction=document.restriction or inherited_restriction,
-        doi_url=document.doi and doi_address(document.doi),
-        facts=_facts(reference),
-        subjects=[(code, jel.CLASSES[code[0]]) for code in document.jel],
-        related=_related(catalogue, document),
-        citations=_citations(reference),
-        head_tags=head_tags(reference, title, abstract, _pdf_url(downloads, base_url)),
-        search_id=FIRST_DOCUMENT + held.number,
-    )
+    return {
+        "document": document,
+        "title": title,
+        "summary": abstract[:200],
+        "series": series,
+        "archive": archive,
+        "trail": _trail(catalogue, series_handle),
+        "authors": _credits(document.authors, affiliations),
+        "editors": _credits(document.editors, affiliations),
+        "affiliations": affiliations,
+        "downloads": downloads,
+        "restriction": document.restriction or inherited_restriction,
+        "doi_url": document.doi and doi_address(document.doi),
+        "facts": _facts(reference),
+        "subjects": [(code, jel.CLASSES[code[0]]) for code in document.jel],
+        "related": _related(catalogue, document),
+        "citations": _citations(reference),
+        "head_tags": head_tags(reference, title, abstract, _pdf_url(downloads, base_url)),
+        "search_id": FIRST_DOCUMENT + held.number,
+    }
 
 
 def _trail(catalogue: Catalogue, series: str) -> list[Link]:

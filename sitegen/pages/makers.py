@@ -42,4 +42,4 @@ class PageFiles:
     def every_key(self) -> Iterator[str]:
         yield from _ONCE
         yield from (f"access:{name}" for name in keys.ACCESS)
-        yield from self._renderer.catalogue.every_key()
+        yield from self._renderer.catalogue.inventory.every_key()

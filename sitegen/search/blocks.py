@@ -111,7 +111,7 @@ def _id_runs(lists: dict[str, list[int]], start: int, *, as_ranges: bool) -> Run
 
 def _full_texts(catalogue: Catalogue, content: Path, numbers: range) -> Analysis:
     fields: dict[int, Fields] = {}
-    for number, files in catalogue.text_files(numbers).items():
+    for number, files in catalogue.inventory.text_files(numbers).items():
         fields[FIRST_DOCUMENT + number] = (
             [],
             [],

@@ -63,7 +63,7 @@ class ShardFiles(NamedTuple):
         )
         for lexicon, cuts in self.shards.cuts.items():
             yield part(f"{lexicon}/prefixes", sorted(cuts))
-        if self.catalogue.count() <= self.settings.lunr_json_limit:
+        if self.catalogue.inventory.count() <= self.settings.lunr_json_limit:
             from sitegen.search.lunr_json import PATH, lunr_index
 
             yield SiteFile(PATH, lunr_index(self.catalogue, self.shards))
@@ -86,7 +86,7 @@ class CardFiles(NamedTuple):
 
     def every_key(self) -> Iterator[str]:
         yield from ("search-pages", "search-series", "keywords")
-        yield from card_keys(self.catalogue.register_numbers())
+        yield from card_keys(self.catalogue.inventory.register_numbers())
 
     def _cards(self, chunk: str) -> Iterator[SiteFile]:
         """A chunk stays when its documents are withdrawn, for a reader who holds an older shard."""

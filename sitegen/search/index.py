@@ -11,6 +11,7 @@ from typing import NamedTuple
 from msgspec import msgpack
 
 from sitegen.catalogue.database import note, open_database, set_note
+from sitegen.catalogue.inventory import Inventory
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.catalogue.store import read_store
 from sitegen.catalogue.update import Changes
@@ -41,8 +42,8 @@ class Indexing(NamedTuple):
         if is_afresh:
             file.unlink()
             open_database(file, SCHEMA).close()
-        blocks = _blocks(catalogue, None if is_afresh else changes)
-        packed = workers.map("Indexing", partial(_analysed, cache, content), blocks)
+        blocks = _blocks(catalogue.inventory, None if is_afresh else changes)
+        packed = workers.map("Indexing", partial(_analysed, cache, content), blocks, is_kept=True)
         return cls(file, changes.revision, is_afresh, zip(blocks, packed, strict=True))
 
     def finish(self) -> set[str]:
@@ -75,14 +76,14 @@ def _joined(parts: Iterable[dict[str, Lists]]) -> dict[str, Lists]:
     return whole
 
 
-def _blocks(catalogue: Catalogue, changes: Changes | None) -> list[Block]:
+def _blocks(inventory: Inventory, changes: Changes | None) -> list[Block]:
     if changes is None:
-        numbers, with_text = catalogue.numbers(), catalogue.numbers_with_text(catalogue.file_keys())
+        numbers, with_text = inventory.numbers(), inventory.numbers_with_text(inventory.file_keys())
     else:
         numbers = changes.numbers
         with_text = [
             *numbers,
-            *catalogue.numbers_with_text(key for key in changes.keys if key.startswith("file:")),
+            *inventory.numbers_with_text(key for key in changes.keys if key.startswith("file:")),
         ]
     blocks = {Block.around(FIRST_DOCUMENT + number, full_text=False) for number in numbers}
     blocks |= {Block.around(FIRST_DOCUMENT + number, full_text=True) for number in with_text}

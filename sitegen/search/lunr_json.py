@@ -61,7 +61,7 @@ def _refs(catalogue: Catalogue) -> dict[int, str]:
     """Handles. Where documents share one, the later ones add `#2`, `#3`."""
     seen: Counter[str] = Counter()
     refs = {}
-    for number, handle in catalogue.handles():
+    for number, handle in catalogue.inventory.handles():
         seen[handle] += 1
         refs[layout.FIRST_DOCUMENT + number] = handle + (
             f"#{seen[handle]}" if seen[handle] > 1 else ""

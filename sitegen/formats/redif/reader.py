@@ -3,12 +3,14 @@
 import hashlib
 import re
 from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
 
 from msgspec import structs
 
 from sitegen.formats.reading import DAMAGED, Located, Reading
 from sitegen.formats.redif import faults
-from sitegen.formats.redif.clusters import Gathering
+from sitegen.formats.redif.clusters import Gathering, Values
 from sitegen.formats.redif.faults import Log
 from sitegen.formats.redif.fields import parse_fields
 from sitegen.formats.redif.people import People
@@ -22,19 +24,31 @@ from sitegen.model.problem import quoted
 from sitegen.model.records import Archive, Document, Institution, Person, Record, Series
 from sitegen.model.words import fold
 
+_AT_A_TIME = 50
 _TYPE = re.compile(rf"(?i)\b({'|'.join([*SLOTS, *OBSOLETE_TYPES])})\b")
 _EXACT_OPENING = re.compile(r"(?i)template-type:\s*redif-[a-z]+\s+1\.0\s*(?:<br ?/?>\s*)?")
+
+
+class _Parsed(NamedTuple):
+    line: int
+    type: str
+    fields: list[Field]
 
 
 def read(data: bytes, file: str, charset: str = "") -> Reading:
     log = Log(file)
     text = decode(data, charset, log)
     unwrapper, people = Unwrapper(text), People(text, log)
-    found = [
-        located
-        for template in templates(text, log)
-        for located in _read(template, unwrapper, people, log)
-    ]
+    parsed = (
+        each for template in templates(text, log) for each in _parsed(template, unwrapper, log)
+    )
+    found: list[Located] = []
+    # A step at a time for many templates, which the processor's caches reward.
+    while some := list(islice(parsed, _AT_A_TIME)):
+        gathered = [_gathered(each, log) for each in some]
+        for (line, template_type, _), values in zip(some, gathered, strict=True):
+            log.template_line = line
+            found.append(Located(line, build_record(values, template_type, people)))
     _check_wholeness(text, found, log)
     return Reading(list(_with_handles(found, log)), log.problems)
 
@@ -46,27 +60,26 @@ def _check_wholeness(text: str, found: list[Located], log: Log) -> None:
         log.add(DAMAGED, found[-1].line, "The file ends in the middle of a record.")
 
 
-def _read(template: Template, unwrapper: Unwrapper, people: People, log: Log) -> Iterator[Located]:
+def _parsed(template: Template, unwrapper: Unwrapper, log: Log) -> Iterator[_Parsed]:
     if log.template_line and not template.opening.lower().startswith("template-type:"):
         message = "RePEc does not see a new template here, and takes it for more of the one before."
         log.add(faults.TEMPLATE_TYPE, template.line, message, dropped=True)
     log.template_line = line = template.line or 1
     if not (template_type := _template_type(template, log)):
         return
-    for index, fields in enumerate(
-        _records_in(parse_fields(template, template_type, unwrapper, log))
-    ):
-        if index:
-            log.template_line = line = fields[0].line
-            log.add(
-                faults.TEMPLATE_TYPE,
-                line,
-                "A record starts here without a Template-Type line.",
-                dropped=True,
-            )
-        check_template(fields, template_type, log)
-        values = Gathering(fields, template_type, log).values
-        yield Located(line, build_record(values, template_type, people))
+    first, *others = _records_in(parse_fields(template, template_type, unwrapper, log))
+    yield _Parsed(line, template_type, first)
+    for fields in others:
+        log.template_line = line = fields[0].line
+        message = "A record starts here without a Template-Type line."
+        log.add(faults.TEMPLATE_TYPE, line, message, dropped=True)
+        yield _Parsed(line, template_type, fields)
+
+
+def _gathered(parsed: _Parsed, log: Log) -> Values:
+    log.template_line = parsed.line
+    check_template(parsed.fields, parsed.type, log)
+    return Gathering(parsed.fields, parsed.type, log).values
 
 
 def _template_type(template: Template, log: Log) -> str:
