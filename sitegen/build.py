@@ -112,11 +112,11 @@ def _publish(
     work = partial(run_batch, workshop, edition.writer)
     # The workers write the pages while this process puts the index together.
     jobs = edition.redo(due_jobs(workshop, due, of_index=False))
-    pages = workers.map("Writing pages", work, batches(jobs))
+    pages = workers.map("Writing pages", partial(work, of_index=False), batches(jobs))
     due |= indexing.finish()
     edition.record(pages)
     jobs = edition.redo(due_jobs(workshop, due, of_index=True))
-    edition.record(workers.map("Writing the index", work, batches(jobs)))
+    edition.record(workers.map("Writing the index", partial(work, of_index=True), batches(jobs)))
     # These list the files of the other jobs, so they come after them.
     if base_url := workshop.site.settings.base_url:
         edition.add("sitemaps", sitemaps(base_url, edition.ledger.sitemap_paths()))

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from sitegen.catalogue.database import open_for_reading
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.catalogue.store import read_store
-from sitegen.model.site_file import Maker
 from sitegen.pages.makers import PageFiles
 from sitegen.pages.site import Site
 from sitegen.publish.ledger import Done
@@ -39,17 +38,12 @@ class Workshop(NamedTuple):
     cache: Path
 
 
-class _Sources(NamedTuple):
-    catalogue: Catalogue
-    pages: PageFiles
-    cards: CardFiles
-    shards: ShardFiles
+_Source = PageFiles | CardFiles | ShardFiles
 
 
 def due_jobs(workshop: Workshop, keys: set[str], *, of_index: bool) -> set[str]:
     """The jobs among these keys: those that need the index, or the rest."""
-    with _open_sources(workshop) as sources:
-        chosen = (sources.shards,) if of_index else (sources.pages, sources.cards)
+    with _open_sources(workshop, of_index=of_index) as (_, chosen):
         kinds = {kind for source in chosen for kind in source.makers()}
         candidates = (
             (key for source in chosen for key in source.every_key()) if EVERYTHING in keys else keys
@@ -70,10 +64,10 @@ def batches(jobs: Iterable[str], limit: int = _BATCH_WEIGHT) -> list[list[str]]:
     return found
 
 
-def run_batch(workshop: Workshop, writer: Writer, jobs: list[str]) -> Done:
+def run_batch(workshop: Workshop, writer: Writer, jobs: list[str], *, of_index: bool) -> Done:
     done = Done.nothing()
-    with _open_sources(workshop) as (catalogue, pages, cards, index):
-        makers: dict[str, Maker] = pages.makers() | cards.makers() | index.makers()
+    with _open_sources(workshop, of_index=of_index) as (catalogue, sources):
+        makers = {kind: maker for source in sources for kind, maker in source.makers().items()}
         # Rendering and writing by turns, a few hundred pages each, is quicker than page by page.
         for run in batches(jobs, _RUN_WEIGHT):
             made = []
@@ -87,18 +81,19 @@ def run_batch(workshop: Workshop, writer: Writer, jobs: list[str]) -> Done:
 
 
 @contextmanager
-def _open_sources(workshop: Workshop) -> Iterator[_Sources]:
-    with (
-        closing(read_store(workshop.cache, with_lists=True)) as store,
-        closing(open_for_reading(workshop.cache / shards.FILE_NAME)) as index,
-    ):
-        catalogue, settings = Catalogue(store), workshop.site.settings
-        yield _Sources(
-            catalogue,
-            PageFiles(workshop.site, catalogue),
-            CardFiles(catalogue, settings, workshop.site.content),
-            ShardFiles(catalogue, shards.Shards(index), settings),
-        )
+def _open_sources(
+    workshop: Workshop, *, of_index: bool
+) -> Iterator[tuple[Catalogue, list[_Source]]]:
+    """Only its own jobs open the index: the others run while it is being written."""
+    site = workshop.site
+    with closing(read_store(workshop.cache, with_lists=True)) as store:
+        catalogue = Catalogue(store)
+        if of_index:
+            with closing(open_for_reading(workshop.cache / shards.FILE_NAME)) as index:
+                yield catalogue, [ShardFiles(catalogue, shards.Shards(index), site.settings)]
+        else:
+            cards = CardFiles(catalogue, site.settings, site.content)
+            yield catalogue, [PageFiles(site, catalogue), cards]
 
 
 def _in_order(job: str) -> str:
