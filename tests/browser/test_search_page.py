@@ -106,6 +106,18 @@ def test_a_result_has_authors_date_series_a_snippet_and_the_file(reader, project
     assert page.get_attribute("#results .source a", "href") == "https://example.org/1.pdf"
 
 
+def test_pick_lists_that_arrive_late_leave_what_was_typed_alone(reader, host):
+    typed = threading.Event()
+    host.meddle = lambda path: "keywords" in path and not typed.wait(20)
+    page = reader.open(host.url).page
+    page.click("text=Advanced search")
+    # Without an event, as in the moment before the form writes its query.
+    page.eval_on_selector("[name=title]", "box => box.value = 'currency'")
+    typed.set()
+    page.wait_for_selector("[name=series] option", state="attached")
+    assert page.input_value("[name=title]") == "currency"
+
+
 def test_the_advanced_form_writes_a_query_that_can_be_edited(reader, host):
     page = reader.open(host.url).page
     page.click("text=Advanced search")

@@ -19,16 +19,15 @@ export class AdvancedForm {
       "[name]",
     )) {
       if (control instanceof HTMLSelectElement && control.multiple) {
-        for (const option of control.options)
-          option.selected = values.getAll(control.name).includes(option.value);
+        pick(control, values);
       } else if (control.value.trim() !== (values.get(control.name) ?? "").trim()) {
         control.value = values.get(control.name) ?? "";
       }
     }
   }
 
-  /** The pick-lists are loaded only when the form is opened. */
-  async fill(index: Index): Promise<void> {
+  /** Loads the pick-lists. The reader may be typing meanwhile, so nothing else is touched. */
+  async fill(index: Index, values: () => URLSearchParams): Promise<void> {
     const [keywords, { series }] = await Promise.all([
       index.parts.load<string[][]>("keywords"),
       names(index),
@@ -41,10 +40,12 @@ export class AdvancedForm {
       ["series", byName],
     ] as const) {
       const select = this.form.elements.namedItem(name) as HTMLSelectElement;
+      if (select.options.length) continue;
       select.replaceChildren(
         ...choices.map(([value, label]) => element("option", { value }, label)),
       );
       select.disabled = !choices.length;
+      pick(select, values());
     }
   }
 
@@ -84,6 +85,11 @@ export class AdvancedForm {
       .filter(Boolean)
       .join(" ");
   }
+}
+
+function pick(select: HTMLSelectElement, values: URLSearchParams): void {
+  for (const option of select.options)
+    option.selected = values.getAll(select.name).includes(option.value);
 }
 
 /** Written from tokens, so that a stray bracket or quote in one box cannot reach into the next. */

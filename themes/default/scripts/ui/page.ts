@@ -74,8 +74,8 @@ export class SearchPage {
     form.addEventListener("submit", () => this.focusResults());
     this.details.addEventListener("toggle", async () => {
       try {
-        if (this.details.open) await this.advanced.fill(await this.searcher.index());
-        this.advanced.show(this.state.form);
+        if (this.details.open)
+          await this.advanced.fill(await this.searcher.index(), () => this.state.form);
       } catch (error) {
         this.fail(error);
       }

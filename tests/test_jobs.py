@@ -1,0 +1,23 @@
+from sitegen import jobs
+from sitegen.search import shards
+from tests.support.project import papers
+
+
+def test_pages_are_made_while_the_index_is_half_written(project, monkeypatch):
+    """In a large build, workers make the pages while the main process writes the index."""
+    index = project.content / ".cache" / shards.FILE_NAME
+    interleaved = []
+
+    def run_beside_a_writer(workshop, writer, batch, *, of_index):
+        whole = index.read_bytes()
+        if not of_index:
+            index.write_bytes(whole[:200])
+            interleaved.append(batch)
+        try:
+            return jobs.run_batch(workshop, writer, batch, of_index=of_index)
+        finally:
+            index.write_bytes(whole)
+
+    monkeypatch.setattr("sitegen.build.run_batch", run_beside_a_writer)
+    assert project.write("a.rdf", papers(3)).build().documents == 3
+    assert interleaved
