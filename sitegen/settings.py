@@ -12,9 +12,12 @@ import msgspec
 from msgspec import Meta, Struct
 
 from sitegen.errors import UsageError
+from sitegen.formats.reading import Hints
 from sitegen.model.url import web_address
+from sitegen.sources import Source
 
 FILE_NAME = "site.toml"
+OWN_ARCHIVE = "own"
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -28,8 +31,23 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     lunr_json_limit: Annotated[int, Meta(ge=0)] = 10_000
     charsets: dict[str, str] = msgspec.field(default_factory=dict)
     """The character sets of files that are not UTF-8 or Windows-1252 and do not say so."""
+    archive: Annotated[str, Meta(pattern=r"^[A-Za-z]{3}$")] = OWN_ARCHIVE
+    """The RePEc archive code in the handles of records that come without one."""
+    columns: dict[str, str] = msgspec.field(default_factory=dict)
+    """For the site's own sheets, as a source has them for its own."""
+    sources: tuple[Source, ...] = msgspec.field(default=(), name="source")
 
-    def charset_of(self, file: str) -> str:
+    def source_of(self, file: str) -> Source | None:
+        """The source that a file of the content folder was harvested from."""
+        return next((each for each in self.sources if file.startswith(each.folder)), None)
+
+    def hints_for(self, file: str) -> Hints:
+        charset = self._charset_of(file)
+        if source := self.source_of(file):
+            return source.hints()._replace(charset=charset or source.charset)
+        return Hints(charset, columns=self.columns)
+
+    def _charset_of(self, file: str) -> str:
         named = (
             charset
             for glob, charset in self.charsets.items()

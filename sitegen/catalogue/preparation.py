@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from msgspec import json, msgpack
 
+from sitegen import formats
 from sitegen.catalogue import faults, keys
 from sitegen.catalogue.content import ContentFile, format_of, size_of
 from sitegen.catalogue.entry import Entry
-from sitegen.formats import READERS
 from sitegen.formats.reading import MAX_FILE_BYTES, Reading
 from sitegen.model.privacy import LINKS, public
 from sitegen.model.problem import Problem
@@ -46,7 +46,7 @@ def prepare(intake: Intake, files: list[ContentFile]) -> list[Prepared]:
 def _prepared(file: ContentFile, intake: Intake) -> Prepared:
     found, problems = _read(file, intake.settings)
     prepared = Prepared(file, [], [], [], problems)
-    for line, whole in found:
+    for line, whole, _, _ in found:
         record, scrubbed = public(whole)
         if scrubbed:
             fault = faults.LINK_WITHHELD if scrubbed & LINKS else faults.CONTACT_WITHHELD
@@ -73,8 +73,8 @@ def _read(file: ContentFile, settings: Settings) -> Reading:
         except OSError as error:
             message = f"Cannot read the file: {error.strerror}."
         else:
-            reader = READERS[format_of(file.name) or ".redif"]
-            return reader(data, file.name, settings.charset_of(file.name))
+            ending = format_of(file.name) or ".redif"
+            return formats.read(data, file.name, ending, settings.hints_for(file.name))
     return Reading([], [fault.at(file.name, 1, message)])
 
 

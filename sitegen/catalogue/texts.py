@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from sitegen.formats.reading import as_text
 from sitegen.model.contacts import without_contacts
 from sitegen.model.repair import repaired
 
@@ -11,14 +12,6 @@ MAX_TEXT_BYTES = 4 * 2**20
 
 _INLINE = "a, abbr, b, em, font, i, small, span, strong, sub, sup, u"
 """Any other element parts the words on its two sides."""
-
-
-def as_text(data: bytes) -> str:
-    from bs4 import UnicodeDammit
-
-    return (
-        data and UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
-    ) or ""
 
 
 def full_text(file: Path) -> str:

@@ -1,6 +1,6 @@
 """`thesaurus.txt`: a preferred term to a line, and after `=` its synonyms, parted by semicolons."""
 
-from sitegen.catalogue.texts import as_text
+from sitegen.formats.reading import as_text
 
 FILE_NAME = "thesaurus.txt"
 

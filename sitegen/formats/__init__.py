@@ -1,17 +1,28 @@
 """A module a format: bytes to records, and records to text. No disk, no network."""
 
 from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
 
 from sitegen.formats import bibtex, csl, csv, jsonl, ris
-from sitegen.formats.reading import Reading
-from sitegen.formats.redif import reader as redif
+from sitegen.formats.reading import Hints, Reading
 from sitegen.model.reference import Reference
 
-READERS: dict[str, Callable[[bytes, str, str], Reading]] = {
-    ".rdf": redif.read,
-    ".redif": redif.read,
+READERS = {
+    ".rdf": "redif.reader",
+    ".redif": "redif.reader",
+    ".bib": "bibtex_reader",
+    ".bibtex": "bibtex_reader",
+    ".ris": "ris_reader",
+    ".json": "csl_reader",
+    ".jsonl": "jsonl_reader",
+    ".csv": "sheet.text",
+    ".tsv": "sheet.text",
+    ".xlsx": "sheet.workbook",
+    ".xml": "oai",
+    ".html": "html.reader",
+    ".htm": "html.reader",
 }
-"""By file ending. A reader takes the bytes, the file's name and its character set, if known."""
+"""The module for each file ending, imported when needed: together they would dominate start-up."""
 
 DOCUMENT_WRITERS: dict[str, Callable[[Iterable[Reference]], Iterator[str]]] = {
     "jsonl": jsonl.write,
@@ -21,3 +32,9 @@ DOCUMENT_WRITERS: dict[str, Callable[[Iterable[Reference]], Iterator[str]]] = {
     "csv": csv.write,
 }
 """ReDIF is not among them: it holds every kind of record, not documents alone."""
+
+
+def read(data: bytes, file: str, ending: str, hints: Hints) -> Reading:
+    """`file` is the name that problems are reported under."""
+    reading: Reading = import_module(f"{__name__}.{READERS[ending]}").read(data, file, hints)
+    return reading

@@ -15,6 +15,9 @@ _BARE_HOST = re.compile(
     r"(?i)www\.[\w.-]+(?:/.*)?|(?:[\w-]+\.)+(?:[a-z]{2}|com|org|edu|net|gov|int|info)(?:/.*)?"
 )
 _NOT_A_HOST = re.compile(r"(?i)[^/]*\.(?:ps|gz|do|py|md)")
+_DOCUMENT_ENDING = re.compile(
+    r"(?i)\.(?:pdf|(?:ps|tex|dvi|tar)(?:\.gz)?|docx?|odt|rtf|epub|txt|zip)$"
+)
 _PLAIN_DOI = re.compile(r"[A-Za-z0-9/.-]+")
 _DOI = re.compile(r"(?i)(?:doi:? ?|(?:https?://)?(?:dx\.|www\.)?doi\.org/)?(10\.\d{4,9}/\S+)")
 
@@ -40,6 +43,12 @@ def file_address(text: str) -> str:
     if path.lower().startswith(LOCAL_FILES) and ".." not in unquote(path).split("/"):
         return LOCAL_FILES + quote(unquote(path[len(LOCAL_FILES) :]))
     return web_address(text)
+
+
+def document_ending(name: str) -> str:
+    """The ending of a document that is safe to publish: a browser runs no script of these."""
+    match = _DOCUMENT_ENDING.search(name)
+    return match[0].lower() if match else ""
 
 
 def parse_doi(text: str) -> str:

@@ -98,9 +98,9 @@ def test_exported_redif_reads_back_as_the_same_records(real, tmp_path):
         r
         for file in real.content.rglob("*.[rR][dDeE]*")
         if file.is_file() and file.name != "register.tsv"
-        for _, r in read(file.read_bytes(), "").records
+        for _, r, *_ in read(file.read_bytes(), "").records
     }
-    assert {record for _, record in read(text.encode(), "").records} <= originals
+    assert {found.record for found in read(text.encode(), "").records} <= originals
 
     def without_paths(lines):
         return sorted(str(line | {"path": ""}) for line in lines)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sitegen.formats.reading import MAX_FIELD_CHARACTERS
+from sitegen.formats.reading import MAX_FIELD_CHARACTERS, Hints
 from sitegen.formats.redif.reader import read
 from sitegen.model.date import Date
 from sitegen.model.records import Series
@@ -30,7 +30,7 @@ Handle: RePEc:abc:wpaper:2
 
 
 def records(text):
-    return [record for _, record in reading(text).records]
+    return [found.record for found in reading(text).records]
 
 
 def reading(text):
@@ -53,7 +53,7 @@ def test_a_clean_file():
         ("taxes", "growth"),
     )
     assert (first.online, second.online) == (True, False)
-    assert [line for line, _ in reading(CLEAN).records] == [1, 14]
+    assert [found.line for found in reading(CLEAN).records] == [1, 14]
     assert codes(CLEAN) == []
 
 
@@ -208,7 +208,7 @@ def test_an_undeclared_character_set_is_named_as_the_cause():
         assert codes(paper(1, title).encode(charset)) == ["charset"]
     data = paper(1, "Налоги").encode("cp1251")
     assert codes(data) == ["charset"]
-    assert read(data, "a.rdf", "cp1251").records[0].record.title.html == "Налоги"
+    assert read(data, "a.rdf", Hints("cp1251")).records[0].record.title.html == "Налоги"
 
 
 @pytest.mark.parametrize(
@@ -258,5 +258,5 @@ def test_remarks_in_a_name_field():
 def test_no_input_raises_and_every_problem_has_a_line(lines, junk):
     data = "\n".join(lines).encode() + junk
     found = reading(data)
-    assert all(record.handle for _, record in found.records)
+    assert all(each.record.handle for each in found.records)
     assert all(problem.line >= 1 and problem.remedy for problem in found.problems)

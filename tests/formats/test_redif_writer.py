@@ -39,7 +39,7 @@ VALUES = [
 
 
 def records(text):
-    return [record for _, record in read(text.encode(), "a.rdf").records]
+    return [found.record for found in read(text.encode(), "a.rdf").records]
 
 
 @st.composite

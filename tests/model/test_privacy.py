@@ -51,7 +51,7 @@ def test_each_private_field_goes_even_when_it_is_the_only_one():
     names = [name for name in SLOTS["book"] if name.endswith(("email", "phone", "fax", "postal"))]
     assert len(names) > 20
     for name in [*names, "x-note"]:
-        ((_, record),) = read(
+        ((_, record, *_),) = read(
             paper(1, kind="Book", Editor_Name="Bo Doe", **{name: "secret"}).encode(), ""
         ).records
         assert b"secret" in msgpack.encode(record)

@@ -11,6 +11,7 @@ import pytest
 
 from sitegen import cache
 from sitegen.publish import manifest
+from sitegen.publish.writer import DRAFT
 from tests.support.project import SITEGEN, Project, differences, paper, papers, stamps, tree
 
 
@@ -143,7 +144,8 @@ def large(project, word):
 def assert_every_file_is_whole(project):
     endings = {"html": b"</html>\n", "js": b"\n", "json": b"}"}
     for path, data in tree(project.output).items():
-        assert data.endswith(endings.get(path.rpartition(".")[2], b"")), path
+        if DRAFT not in path:  # A draft is hidden until it is whole.
+            assert data.endswith(endings.get(path.rpartition(".")[2], b"")), path
 
 
 def test_after_kill_9_every_file_is_whole_and_the_next_build_completes_the_site(project, tmp_path):

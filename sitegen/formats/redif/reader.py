@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from sitegen.formats.reading import DAMAGED, Located, Reading
+from sitegen.formats.reading import DAMAGED, NO_HINTS, Hints, Located, Reading
 from sitegen.formats.redif import faults
 from sitegen.formats.redif.clusters import Gathering, Values
 from sitegen.formats.redif.faults import Log
@@ -35,9 +35,9 @@ class _Parsed(NamedTuple):
     fields: list[Field]
 
 
-def read(data: bytes, file: str, charset: str = "") -> Reading:
+def read(data: bytes, file: str, hints: Hints = NO_HINTS) -> Reading:
     log = Log(file)
-    text = decode(data, charset, log)
+    text = decode(data, hints.charset, log)
     unwrapper, people = Unwrapper(text), People(text, log)
     parsed = (
         each for template in templates(text, log) for each in _parsed(template, unwrapper, log)
@@ -135,11 +135,9 @@ def _records_in(fields: list[Field]) -> Iterator[list[Field]]:
 
 def _with_handles(found: list[Located], log: Log) -> Iterator[Located]:
     """A document without a handle joins the series of the one before it, or else after it."""
-    handles = (
-        record.handle for _, record in found if isinstance(record, Document) and record.handle
-    )
-    neighbour = next(handles, "")
-    for line, record in found:
+    documents = (each.record for each in found if isinstance(each.record, Document))
+    neighbour = next((document.handle for document in documents if document.handle), "")
+    for line, record, _, _ in found:
         log.template_line = line
         if record.handle:
             neighbour = record.handle if isinstance(record, Document) else neighbour

@@ -8,6 +8,8 @@ from sitegen.formats.redif.faults import Log
 from sitegen.formats.redif.spec import DOCUMENT_TYPES, SPELLINGS, Field
 from sitegen.model import jel
 from sitegen.model.date import Date, DoubtfulDateError, parse_date, parse_month
+from sitegen.model.keywords import parse_keywords
+from sitegen.model.language import parse_language
 from sitegen.model.problem import quoted
 from sitegen.model.url import file_address, parse_doi, web_address
 
@@ -18,18 +20,7 @@ _EXTENSIONS = {
     "epub": "application/epub+zip",
     "zip": "application/zip",
 }
-_LANGUAGE = re.compile(r"([a-z]{2})(?:[-_][a-z]{2,4})?")
-_LANGUAGES = {
-    name: names[:2]
-    for names in (
-        "en eng english", "ru rus russian", "de deu ger german", "fr fra fre french",
-        "es spa spanish", "it ita italian", "pt por portuguese", "zh zho chi chinese",
-        "ja jpn japanese", "tr tur turkish", "pl pol polish", "nl nld dut dutch",
-    )
-    for name in names.split()
-}  # fmt: skip
 _REPEC_URL = re.compile(r"(?i)(?:https?|ftp)://[\w.-]+\.[\w-]+")
-_KEYWORD_COMMA = re.compile(r",(?![^()]{0,200}\))")
 
 
 def address(text: str, field: Field, log: Log) -> str:
@@ -90,17 +81,7 @@ def jel_codes(text: str, field: Field, log: Log) -> list[str]:
 
 
 def keywords(text: str, _field: Field, _log: Log) -> list[str]:
-    """The spec asks for semicolons, and most archives use commas. Some use both."""
-    groups = (
-        [_KEYWORD_COMMA.split(group) for group in text.strip(" ;.").split(";")]
-        if text.strip(" ;.")
-        else []
-    )
-    # Between semicolons, one comma may be part of a keyword: "Smith, Adam".
-    parts = [p for g in groups for p in ([",".join(g)] if len(groups) > 1 and len(g) == 2 else g)]
-    trimmed = [part.strip(" ,").rstrip(" ,.") for part in parts]
-    # The full stop that ends the list goes; the one in `U.S.` stays.
-    return [k + "." if re.search(r"\b\w\.\w$", k) else k for k in trimmed if k]
+    return parse_keywords(text)
 
 
 def doi(text: str, field: Field, log: Log) -> str:
@@ -115,8 +96,7 @@ def doi(text: str, field: Field, log: Log) -> str:
 
 
 def language(text: str, field: Field, log: Log) -> str:
-    match = _LANGUAGE.fullmatch(text.lower())
-    if not (code := match[1] if match else _LANGUAGES.get(text.lower(), "")):
+    if not (code := parse_language(text)):
         log.add(
             faults.BAD_VALUE,
             field.line,

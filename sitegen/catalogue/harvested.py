@@ -1,0 +1,66 @@
+"""What `harvest` leaves in `content/harvested/` for `build`, besides files of records."""
+
+import hashlib
+import re
+from typing import Literal
+
+from msgspec import Struct
+
+from sitegen.model.url import document_ending
+
+FOLDER = "harvested"
+VERSION = 1
+STATUS_FILE = f"{FOLDER}/status.json"
+WEB_PAGES = "web-pages.json"
+"""In a source's folder, as `FULL_TEXTS` is."""
+FULL_TEXTS = "full-texts"
+
+_OF_A_SOURCE = re.compile(rf"{FOLDER}/[^/]+/(?:{re.escape(WEB_PAGES)}|{FULL_TEXTS}/[^/]+)")
+
+
+class Health(Struct, frozen=True):
+    """It is published, and holds no time of a run: a night without news changes nothing."""
+
+    state: Literal["ok", "partial", "failed"]
+    last_change: str = ""
+    """The day on which a harvest last added, changed or removed a record."""
+    since: str = ""
+    """The day on which the state began."""
+    reason: str = ""
+
+
+class Status(Struct, frozen=True):
+    version: int
+    sources: dict[str, Health]
+
+
+class WebPage(Struct, frozen=True):
+    """A page without tags. It is searched, and has no page here."""
+
+    url: str
+    title: str
+    text: str
+
+
+class WebPages(Struct, frozen=True):
+    version: int
+    pages: list[WebPage]
+
+
+def text_name(url: str) -> str:
+    """Where in its source's folder the text of a document's file is kept, in UTF-8."""
+    return f"{FULL_TEXTS}/{_digest(url)}.text.txt"
+
+
+def copy_name(url: str) -> str:
+    """Where a mirrored file is kept. Nothing for a type that is unsafe to publish."""
+    return (ending := document_ending(url)) and f"{FULL_TEXTS}/{_digest(url)}{ending}"
+
+
+def is_for_the_build(name: str) -> bool:
+    """Whether this file of the content folder is one of the above, and so holds no records."""
+    return name == STATUS_FILE or _OF_A_SOURCE.fullmatch(name) is not None
+
+
+def _digest(url: str) -> str:
+    return hashlib.sha256(url.encode()).hexdigest()[:20]
