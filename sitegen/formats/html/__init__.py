@@ -1,0 +1,1 @@
+"""Web pages: their text, their tags, and lists of papers."""

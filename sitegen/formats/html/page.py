@@ -1,0 +1,156 @@
+"""What a web page holds: text, links, `<meta>` tags and the stretches that ERPA's comments mark."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import NamedTuple
+from urllib.parse import urljoin
+
+from lxml import etree
+
+from sitegen.formats.reading import as_text
+
+MAX_DEPTH = 5000
+"""Old pages never close their `<font>`. Beyond this, each end tag would cost a long search."""
+
+# ERPA's one published example has a dash in place of `--`, and people copied it.
+_MARK = re.compile(
+    r"(?i)<!\s{0,9}[-–—]{1,9}\s{0,99}(begin|end)\s{1,99}"
+    r"(authors?|title|date|url|keywords|text|include)\s{0,99}[-–—]{1,9}\s{0,9}>"
+)
+_INLINE = frozenset("a abbr b big em font i mark small span strong sub sup tt u wbr".split())
+"""Any other element parts the words on its two sides."""
+_UNSEEN = frozenset("title script style template nav".split())
+_LINKS = {"a": "href", "area": "href", "frame": "src", "iframe": "src"}
+_REFRESH = re.compile(r"(?i)url\s*=\s*['\"]?([^'\"]+)")
+
+
+class Page(NamedTuple):
+    title: str
+    visible_text: str
+    links: list[str]
+    """As written."""
+    base: str
+    metas: list[tuple[str, str]]
+    """Each name in lower case, and its content."""
+    marked: dict[str, list[str]]
+    """The HTML between each field's `<!--BEGIN field-->` and `<!--END field-->`."""
+    unclosed: list[str]
+    """Fields with a BEGIN and no END."""
+    is_too_deep: bool
+
+    def meta(self, *names: str) -> list[str]:
+        """The values of the first of these names that has any."""
+        found = ([value for name, value in self.metas if name == wanted] for wanted in names)
+        return next(filter(None, found), [])
+
+    def address(self, link: str, url: str) -> str:
+        """Where a link leads, if this page is at `url`."""
+        try:
+            return urljoin(urljoin(url, self.base), link.strip().replace("\\", "/"))
+        except ValueError:
+            return ""
+
+    @property
+    def marked_text(self) -> str:
+        stretches = (parse_html(html).visible_text for html in self.marked.get("text", ()))
+        return " ".join([*stretches, *self.meta("text")]).strip()
+
+    @property
+    def text(self) -> str:
+        return self.marked_text or self.visible_text
+
+
+def text_of(data: bytes, charset: str = "") -> str:
+    """The marked `text` if the page marks any, or else all that a reader sees."""
+    return parse(data, charset).text
+
+
+def decoded(data: bytes, charset: str = "") -> str:
+    from bs4.dammit import EncodingDetector
+
+    return as_text(data, charset or EncodingDetector.find_declared_encoding(data, True) or "")
+
+
+def parse(data: bytes, charset: str = "") -> Page:
+    return parse_html(decoded(data, charset))
+
+
+def parse_html(html: str) -> Page:
+    seen, is_too_deep = _Seen(), False
+    parser = etree.HTMLParser(target=seen, encoding="utf-8", huge_tree=True)
+    try:
+        with suppress(etree.XMLSyntaxError):  # Of an empty page.
+            etree.fromstring(_MARK.sub("", html).encode(errors="replace"), parser)
+    except RecursionError:
+        is_too_deep = True
+    title, text = (" ".join("".join(parts).split()) for parts in (seen.title, seen.text))
+    return Page(title, text, seen.links, seen.base, seen.metas, *_marked(html), is_too_deep)
+
+
+def _marked(html: str) -> tuple[dict[str, list[str]], list[str]]:
+    marked: dict[str, list[str]] = {}
+    starts: dict[str, int] = {}
+    for mark in _MARK.finditer(html):
+        field = mark[2].lower().replace("authors", "author")
+        if mark[1].lower() == "begin":
+            starts.setdefault(field, mark.end())
+        elif field in starts:
+            marked.setdefault(field, []).append(html[starts.pop(field) : mark.start()])
+    if "text" in starts:
+        marked.setdefault("text", []).append(html[starts.pop("text") :])
+    return marked, list(starts)
+
+
+class _Seen:
+    """A target for lxml's parser, which then builds no tree and cuts off no deep one."""
+
+    def __init__(self) -> None:
+        self.title: list[str] = []
+        self.text: list[str] = []
+        self.links: list[str] = []
+        self.metas: list[tuple[str, str]] = []
+        self.base = ""
+        self._depth = self._titles = 0
+        self._unseen: list[str] = []
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise RecursionError
+        if tag in _UNSEEN:
+            self._unseen.append(tag)
+            self._titles += tag == "title"
+        elif tag == "meta":
+            self._meta(attributes)
+        elif tag == "base":
+            self.base = self.base or attributes.get("href", "")
+        elif tag in _LINKS and (link := attributes.get(_LINKS[tag])):
+            self.links.append(link)
+        if tag not in _INLINE:
+            self.text.append(" ")
+
+    def end(self, tag: str) -> None:
+        self._depth -= 1
+        if self._unseen[-1:] == [tag]:
+            self._unseen.pop()
+        if tag not in _INLINE:
+            self.text.append(" ")
+
+    def data(self, text: str) -> None:
+        if not self._unseen:
+            self.text.append(text)
+        elif self._unseen == ["title"] and self._titles == 1:
+            self.title.append(text)
+
+    def close(self) -> None:
+        pass
+
+    def _meta(self, attributes: Mapping[str, str]) -> None:
+        name = attributes.get("name") or attributes.get("property") or ""
+        content = attributes.get("content", "").strip()
+        if name and content:
+            self.metas.append((name.strip().lower().replace(":", "."), content))
+        is_refresh = attributes.get("http-equiv", "").lower() == "refresh"
+        if is_refresh and (target := _REFRESH.search(content)):
+            self.links.append(target[1])
