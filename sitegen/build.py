@@ -77,7 +77,8 @@ def _build(plan: Plan, settings: Settings, theme: Theme, progress: Progress) -> 
     ):
         content, catalogue = scan(plan.content), Catalogue(store)
         content.attachments += theme.static_files().values()
-        changes = update_documents(store, content, register_file, Intake(settings), workers)
+        intake = Intake.of(plan.content, content, settings)
+        changes = update_documents(store, content, register_file, intake, workers)
         site = Site.of(settings, theme, plan.content, catalogue)
         edition = Edition(Output(plan.output), ledger, site.basis(changes.since))
         found = _guard(store, changes, edition, plan)

@@ -3,6 +3,7 @@ them.
 """
 
 import hashlib
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock, Timeout
 
+from sitegen.catalogue import texts
 from sitegen.errors import SitegenError
 
 FOLDER_NAME = ".cache"
@@ -75,6 +77,7 @@ def _databases(cache: Path) -> list[Path]:
 def _empty(cache: Path) -> None:
     for file in [*_databases(cache), cache / _SEAL]:
         file.unlink(missing_ok=True)
+    shutil.rmtree(cache / texts.CACHE_FOLDER, ignore_errors=True)
 
 
 def _seal(cache: Path, code: str) -> bytes:

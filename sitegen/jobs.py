@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sitegen.catalogue.database import open_for_reading
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.catalogue.store import read_store
+from sitegen.catalogue.texts import Texts
 from sitegen.pages.makers import PageFiles
 from sitegen.pages.site import Site
 from sitegen.publish.ledger import Done
@@ -92,7 +93,7 @@ def _open_sources(
             with closing(open_for_reading(workshop.cache / shards.FILE_NAME)) as index:
                 yield catalogue, [ShardFiles(catalogue, shards.Shards(index), site.settings)]
         else:
-            cards = CardFiles(catalogue, site.settings, site.content)
+            cards = CardFiles(catalogue, Texts(site.content, workshop.cache))
             yield catalogue, [PageFiles(site, catalogue), cards]
 
 

@@ -12,29 +12,46 @@ from msgspec import msgpack, structs
 from sitegen.catalogue import register
 from sitegen.catalogue.content import Content, content_file, printable, scan
 from sitegen.catalogue.descriptions import descriptions
-from sitegen.catalogue.diagnosis import problems
+from sitegen.catalogue.diagnosis import advice, problems
+from sitegen.catalogue.local_files import with_addresses
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.catalogue.preparation import Intake
 from sitegen.catalogue.store import open_store
 from sitegen.catalogue.update import update_documents, update_lists
 from sitegen.formats import DOCUMENT_WRITERS
 from sitegen.formats.redif import writer as redif
+from sitegen.formats.redif.submission import fit_for_repec
 from sitegen.model.handle import series_of
 from sitegen.model.problem import Problem
 from sitegen.model.records import Document, Record
 from sitegen.model.reference import Reference
 from sitegen.progress import Progress
-from sitegen.settings import Settings, load_settings
+from sitegen.settings import OWN_ARCHIVE, Settings, load_settings
 from sitegen.workers import Workers, core_count
 
 
 class Survey(NamedTuple):
     store: sqlite3.Connection
-    settings: Settings
+    intake: Intake
+    folder: Path | None
     problems: list[Problem]
 
+    def advice(self) -> list[Problem]:
+        return _placed(advice(self.store, self.intake.thesaurus), self.folder)
+
+    def unset_for_repec(self) -> list[str]:
+        """The settings for which an export to ReDIF has put examples."""
+        settings = self.intake.settings
+        wanted = {
+            "archive": settings.archive == OWN_ARCHIVE,
+            "base_url": not settings.base_url,
+            "contact": "@" not in settings.contact,
+        }
+        is_converted = self.store.execute("SELECT 1 FROM proposals").fetchone()
+        return [name for name, is_unset in wanted.items() if is_unset and is_converted]
+
     def record_count(self) -> int:
-        return int(self.store.execute("SELECT count(*) FROM records").fetchone()[0])
+        return int(self.store.execute("SELECT count(*) FROM records WHERE line").fetchone()[0])
 
     def undated(self) -> list[str]:
         """The handles of the documents without a date, whose tags Google Scholar disregards."""
@@ -49,23 +66,31 @@ class Survey(NamedTuple):
         catalogue = Catalogue(self.store)
         references = (
             Reference.of(
-                document, catalogue.series(series_of(document.handle)), path, self.settings.base_url
+                document, catalogue.series(series_of(document.handle)), path, self.intake.settings.base_url
             )
-            for path, document in self._documents()
+            for path, document, _ in self._documents()
         )
         return DOCUMENT_WRITERS[format_name](references)
 
     def _records(self) -> Iterator[Record]:
-        for (key,) in self.store.execute("SELECT key FROM descriptions ORDER BY key"):
-            yield from descriptions(self.store, key)
-        yield from (document for _, document in self._documents())
+        base_url = self.intake.settings.base_url
+        query = "SELECT key, max(line) FROM descriptions JOIN records USING (key) GROUP BY 1"
+        for key, is_written in self.store.execute(f"{query} ORDER BY 1"):
+            for record in descriptions(self.store, key):
+                yield record if is_written else fit_for_repec(record, base_url)
+        for _, document, is_converted in self._documents():
+            yield fit_for_repec(document, base_url) if is_converted else document
 
-    def _documents(self) -> Iterator[tuple[str, Document]]:
-        """In the order of their files."""
-        query = "SELECT path, data FROM bodies JOIN documents ON id = record ORDER BY id"
-        return (
-            (path, msgpack.decode(data, type=Document)) for path, data in self.store.execute(query)
-        )
+    def _documents(self) -> Iterator[tuple[str, Document, bool]]:
+        """In the order of their files, each with whether it came without a handle."""
+        query = """
+            SELECT number, documents.path, data, marks != ''
+            FROM bodies JOIN documents ON id = record JOIN records USING (id) ORDER BY id
+        """
+        local = Catalogue(self.store).inventory.local_files(range(register.MAX_NUMBER + 1))
+        for number, path, data, is_converted in self.store.execute(query):
+            document = msgpack.decode(data, type=Document)
+            yield path, with_addresses(document, path, local.get(number, ())), is_converted
 
 
 @contextmanager
@@ -79,20 +104,19 @@ def survey(paths: Sequence[Path]) -> Iterator[Survey]:
         closing(open_store(Path(cache))) as store,
         closing(Workers(core_count(), Progress())) as workers,
     ):
-        register_file, intake = (
-            folder and folder / register.FILE_NAME,
-            Intake(settings, keep_private=True),
-        )
+        intake = Intake.of(folder, content, settings) if folder else Intake(settings)
+        intake, register_file = intake._replace(keep_private=True), folder and folder / register.FILE_NAME
         update_lists(store, update_documents(store, content, register_file, intake, workers))
         found = problems(store, content)
-        if folder:
-            found = [
-                structs.replace(problem, file=(folder / problem.file).as_posix())
-                for problem in found
-            ]
-        else:  # Which files the site has is not known from here.
+        if not folder:  # Which files the site has is not known from here.
             found = [problem for problem in found if problem.code != "missing-file"]
-        yield Survey(store, settings, found)
+        yield Survey(store, intake, folder, _placed(found, folder))
+
+
+def _placed(found: list[Problem], folder: Path | None) -> list[Problem]:
+    if not folder:
+        return found
+    return [structs.replace(problem, file=(folder / problem.file).as_posix()) for problem in found]
 
 
 def _gather(paths: Sequence[Path]) -> Content:

@@ -2,17 +2,16 @@
 
 import datetime
 import sqlite3
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from sitegen.catalogue import register
 from sitegen.catalogue.claims import Claim, claims_by_key, distinct_documents, match_rows
 from sitegen.catalogue.database import AMONG, listed
+from sitegen.catalogue.harvested import source_of
 from sitegen.catalogue.register import Row
 from sitegen.catalogue.store import set_problems
 from sitegen.model.handle import document_path
-
-OWN_SOURCE = "own"
 
 
 @dataclass
@@ -30,21 +29,21 @@ def accession(store: sqlite3.Connection, handles: list[str], today: datetime.dat
     rows_by_key = _rows(store, keys)
     store.execute(f"DELETE FROM problems WHERE owner {AMONG}", (keys,))
     placed: list[tuple[Claim, Row]] = []
-    arrivals: list[tuple[Claim, str]] = []
+    arrivals: list[Claim] = []
     for key, claims in claims_by_key(store, keys):
         if len(claims) > 1:
             claims, problems = distinct_documents(claims)
             set_problems(store, key, problems)
         rows = rows_by_key.get(key, [])
         if not rows and len(claims) == 1:
-            arrivals.append((claims[0], claims[0].path))
+            arrivals += claims
             continue
         matched = match_rows(claims, rows)
         placed += [(claim, matched[claim.id]) for claim in claims if claim.id in matched]
-        arrivals += _with_paths([claim for claim in claims if claim.id not in matched], rows)
+        arrivals += [claim for claim in claims if claim.id not in matched]
     _refresh(placed, result)
     _withdraw([row for rows in rows_by_key.values() for row in rows], placed, result)
-    placed += _numbered(store, arrivals, today, result)
+    placed += _numbered(store, _with_paths(store, arrivals), today, result)
     register.put(store, result.rewritten)
     _place(store, placed, result)
     return result
@@ -58,14 +57,15 @@ def _rows(store: sqlite3.Connection, keys: str) -> dict[str, list[Row]]:
     return rows
 
 
-def _with_paths(claims: list[Claim], rows: list[Row]) -> list[tuple[Claim, str]]:
-    taken = {row.path for row in rows}
-    found, copy = [], 1
+def _with_paths(store: sqlite3.Connection, claims: list[Claim]) -> list[tuple[Claim, str]]:
+    """A path may be held by an earlier document with the handle, or by one that had it."""
+    taken = {path for (path,) in store.execute("SELECT path FROM register")} if claims else set()
+    found, copies = [], Counter[str]()
     for claim in claims:
         path = claim.path
         while path in taken:
-            copy += 1
-            path = document_path(claim.handle, copy)
+            copies[claim.key] += 1
+            path = document_path(claim.handle, copies[claim.key] + 1)
         taken.add(path)
         found.append((claim, path))
     return found
@@ -73,10 +73,10 @@ def _with_paths(claims: list[Claim], rows: list[Row]) -> list[tuple[Claim, str]]
 
 def _refresh(placed: list[tuple[Claim, Row]], result: Accession) -> None:
     for claim, row in placed:
-        now = (claim.handle, claim.file, claim.identity, claim.title, "listed")
-        if (row.handle, row.file, row.identity, row.title, row.status) != now:
-            row.handle, row.file, row.identity, row.title, row.status = now
-            row.source = _source(claim.file)
+        now = (claim.handle, claim.file, claim.identity, claim.title, claim.marks, "listed")
+        if (row.handle, row.file, row.identity, row.title, row.marks, row.status) != now:
+            row.handle, row.file, row.identity, row.title, row.marks, row.status = now
+            row.source = source_of(claim.file)
             result.rewritten.append(row)
 
 
@@ -104,7 +104,7 @@ def _numbered(
     arrivals.sort(key=lambda arrival: (arrival[0].date, arrival[1]))
     placed, day = [], today.isoformat()
     for number, (claim, path) in enumerate(arrivals, last + 1):
-        source = _source(claim.file)
+        source = source_of(claim.file)
         arrival = "new" if source in known_sources else "backlist"
         row = Row(
             number,
@@ -117,15 +117,11 @@ def _numbered(
             "listed",
             claim.identity,
             claim.title,
+            claim.marks,
         )
         result.rewritten.append(row)
         placed.append((claim, row))
     return placed
-
-
-def _source(file: str) -> str:
-    parts = file.split("/")
-    return f"harvested/{parts[1]}" if parts[0] == "harvested" and len(parts) > 2 else OWN_SOURCE
 
 
 def _place(store: sqlite3.Connection, placed: list[tuple[Claim, Row]], result: Accession) -> None:

@@ -31,6 +31,7 @@ class Claim(Struct, frozen=True, gc=False):
     date: str
     path: str
     """Its page, unless another document with the handle has that."""
+    marks: str
 
     @property
     def place(self) -> str:

@@ -1,6 +1,7 @@
 """The files of a content folder."""
 
 import os
+import re
 import stat
 import time
 from collections.abc import Iterator
@@ -9,17 +10,25 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from sitegen.catalogue import faults
+from sitegen.catalogue import faults, harvested
 from sitegen.errors import SitegenError
 from sitegen.formats import READERS
 from sitegen.model.problem import Problem
+from sitegen.model.url import document_ending
 
 OUTPUT_MARKER = ".sitegen"
-TEXT_ENDINGS = (".txt", ".html", ".htm")
+TEXT_ENDINGS = (".txt", ".html", ".htm", ".pdf")
+REDIF_ENDINGS = (".rdf", ".redif")
 PAGE_ENDINGS = (".md", ".markdown")
 
 _NOT_RECORDS = frozenset(["pages", "files", "theme", "reports", "inbox", "usage"])
-_ATTACHED = {"": TEXT_ENDINGS, "pages": PAGE_ENDINGS}
+_KNOWN_FILES = frozenset(["register.tsv"])
+_LOOKS = {
+    ("ReDIF", ".redif or .rdf"): re.compile(rb"(?i)template-type:"),
+    ("BibTeX", ".bib"): re.compile(rb"@[A-Za-z]{4,15} ?\{"),
+    ("RIS", ".ris"): re.compile(rb"TY  - |FN (?:Clarivate|Thomson|ISI)"),
+    ("a sheet", ".tsv"): re.compile(rb"(?i)(?:.*\t)?title\t|.*\ttitle\r?\n"),
+}
 _THEME_FOLDERS = ("theme/static/", "theme/templates/")
 _LITTER = frozenset(["thumbs.db", "desktop.ini", "__macosx"])
 # A file system's clock is coarse: a file this fresh may change again and keep its stamp.
@@ -41,20 +50,38 @@ class Content:
     """Pages, files to copy, and texts that a record may name as its own."""
     problems: list[Problem] = field(default_factory=list)
 
+    def holdings(self) -> tuple[str, ...]:
+        """The site's own documents, which a sheet may attach."""
+        names = (file.name for file in self.attachments if document_ending(file.name))
+        others = ("theme/", f"{harvested.FOLDER}/")
+        return tuple(name for name in names if not name.startswith(others))
+
 
 def scan(folder: Path) -> Content:
     content = Content()
     for file in walk(folder):
         top, _, rest = file.name.partition("/")
         reserved = top if rest and top in _NOT_RECORDS else ""
+        if file.name in _KNOWN_FILES:
+            continue
+        if file.stamp and harvested.is_for_the_build(file.name):
+            content.attachments.append(file)
         # A broken link may have led to a folder of records, so it counts as unreadable too.
-        if not file.stamp or (format_of(file.name) and not reserved):
+        elif not file.stamp or (format_of(file.name) and not reserved):
             content.metadata.append(file)
+            if file.stamp and file.name.lower().endswith((".html", ".htm")):
+                content.attachments.append(file)
         elif problem := _misplacement(file, reserved):
             content.problems.append(problem)
-        elif reserved == "files" or file.name.lower().endswith(_ATTACHED.get(reserved, ())):
+        elif _is_attachment(file.name, reserved):
             content.attachments.append(file)
     return content
+
+
+def _is_attachment(name: str, reserved: str) -> bool:
+    if reserved == "pages":
+        return name.lower().endswith(PAGE_ENDINGS)
+    return reserved == "files" or (not reserved and bool(document_ending(name)))
 
 
 def _misplacement(file: ContentFile, reserved: str) -> Problem | None:
@@ -66,7 +93,7 @@ def _misplacement(file: ContentFile, reserved: str) -> Problem | None:
             if is_fit
             else faults.BAD_FILE_NAME.at(name, 1, "No host can serve a file of this name.")
         )
-    if format_of(name):
+    if format_of(name) in REDIF_ENDINGS:
         return faults.NOT_READ.at(name, 1, f"{reserved}/ is kept for other things than records.")
     if name.endswith("~") or ".rdf" in name.lower() or ".redif" in name.lower():
         return None  # An editor's backup.
@@ -85,19 +112,19 @@ def _misplacement(file: ContentFile, reserved: str) -> Problem | None:
             "A theme has no such place.",
             remedy="Move it to theme/static/ or theme/templates/.",
         )
-    if not reserved and _starts_like_redif(file):
-        return faults.MISPLACED.at(
-            name, 1, "This looks like ReDIF.", remedy="End its name in .redif or .rdf."
-        )
+    return None if reserved else _wrong_ending(file)
+
+
+def _wrong_ending(file: ContentFile) -> Problem | None:
+    start = b""
+    if not file.name.lower().endswith((".pdf", ".md")):
+        with suppress(OSError), open(file.location, "rb") as stream:
+            start = stream.read(400).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \r\n")
+    for (what, ending), opening in _LOOKS.items():
+        if opening.match(start):
+            message, remedy = f"This looks like {what}.", f"End its name in {ending}."
+            return faults.MISPLACED.at(file.name, 1, message, remedy=remedy)
     return None
-
-
-def _starts_like_redif(file: ContentFile) -> bool:
-    if file.name.lower().endswith((".pdf", ".html", ".md")):
-        return False
-    with suppress(OSError), open(file.location, "rb") as stream:
-        return stream.read(200).lstrip(b"\xef\xbb\xbf \r\n").lower().startswith(b"template-type:")
-    return False
 
 
 def refuse_broken_links(folder: Path) -> None:

@@ -47,6 +47,8 @@ def _data(store: sqlite3.Connection, claim: Claim) -> bytes:
 
 
 def _distinct(claims: list[Claim]) -> tuple[list[Claim], list[Problem]]:
+    # An implied record has no line, and serves only where there is no other.
+    claims = [claim for claim in claims if claim.line] or claims[:1]
     kept: dict[str, Claim] = {}
     problems = []
     for claim in claims:

@@ -3,9 +3,10 @@
 import sqlite3
 from collections.abc import Iterator
 
-from sitegen.catalogue import faults, keys
+from sitegen.catalogue import faults, keys, versions
 from sitegen.catalogue.content import Content
 from sitegen.catalogue.store import stored_problems
+from sitegen.catalogue.thesaurus import Thesaurus
 from sitegen.model.handle import spelt
 from sitegen.model.problem import Problem, quoted
 
@@ -18,13 +19,23 @@ _UNDESCRIBED_SERIES = """
     FROM lists WHERE key GLOB 'series:*' AND key NOT IN (SELECT key FROM descriptions)
 """
 _MISSING_FILES = """
-    SELECT DISTINCT key FROM members
-    WHERE key GLOB 'file:files/*' AND key NOT IN (SELECT key FROM attachments)
+    SELECT file, line, name FROM local_files JOIN records USING (id)
+    WHERE role = 'own' AND local_files.key NOT IN (SELECT key FROM attachments)
+"""
+_UNUSED_FILES = """
+    SELECT name FROM attachments
+    WHERE key GLOB '*.pdf' AND NOT (name GLOB 'files/*' OR name GLOB 'harvested/*')
+    AND NOT name GLOB 'theme/*' AND key NOT IN (SELECT key FROM local_files)
 """
 
 
 def problems(store: sqlite3.Connection, content: Content) -> list[Problem]:
     return sorted([*content.problems, *stored_problems(store), *_missing(store)])
+
+
+def advice(store: sqlite3.Connection, thesaurus: Thesaurus) -> list[Problem]:
+    """What `check` tells a librarian besides. A build does not look for it."""
+    return sorted(versions.advice(store))
 
 
 def _missing(store: sqlite3.Connection) -> Iterator[Problem]:
@@ -33,6 +44,8 @@ def _missing(store: sqlite3.Connection) -> Iterator[Problem]:
         series = spelt(keys.name_of(key))
         message = f"No record describes the series {series}, which has {count:,} of the documents."
         yield faults.NO_SERIES.at(file, line, message)
-    for key in store.execute(_MISSING_FILES):
-        file, line, name = store.execute(_FIRST_MEMBER, key).fetchone()
+    has_sheets = store.execute("SELECT 1 FROM proposals WHERE source = 'own'").fetchone()
+    for (name,) in store.execute(_UNUSED_FILES) if has_sheets else ():
+        yield faults.UNUSED_FILE.at(name, 1, "This is the file of no record, or of several.")
+    for file, line, name in store.execute(_MISSING_FILES):
         yield faults.NO_LOCAL_FILE.at(file, line, f"The content folder has no {quoted(name)}.")

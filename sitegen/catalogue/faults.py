@@ -26,7 +26,7 @@ NO_RECORDS = Fault(
     "no-records",
     "warning",
     "The catalogue is empty.",
-    "Put ReDIF files (.rdf or .redif) anywhere in the folder.",
+    "Put ReDIF, BibTeX, RIS or spreadsheet files anywhere in the folder.",
 )
 REPEAT = Fault("repeated-record", "warning", "The two are merged.", "Delete one of them.")
 DRAFT = Fault(
@@ -34,6 +34,18 @@ DRAFT = Fault(
     "warning",
     "That one is published, and this one is not.",
     "Delete the one that is out of date.",
+)
+TWIN = Fault(
+    "repeated-document", "warning", "That one is published, and this one is not.", "Delete one."
+)
+COPIED_FILE = Fault(
+    "copied-file",
+    "warning",
+    "Only the records that the other file lacks are taken from this one.",
+    "Keep one of the two, and move the other out of the content folder.",
+)
+SHARED_NUMBER = Fault(
+    "shared-number", "warning", "Each gets a page and a handle of its own.", "Check the numbers."
 )
 SHARED_HANDLE = Fault(
     "shared-handle",
@@ -72,9 +84,30 @@ NO_REGISTER = Fault(
 NO_LOCAL_FILE = Fault(
     "missing-file", "warning", "The link is left out.", "Put the file there, or correct File-URL."
 )
+NOT_ATTACHED = Fault(
+    "unmatched-row",
+    "warning",
+    "The file is not attached.",
+    "Put it in the content folder, and give its name and folder as they are there.",
+)
+NO_ATTACHMENT = Fault(
+    "row-without-file",
+    "note",
+    "It is listed as print-only.",
+    "If there is a PDF, name it by the paper's number, or in a File column.",
+)
+UNUSED_FILE = Fault(
+    "unmatched-file",
+    "warning",
+    "It is not published.",
+    "Name it by its paper's number, as in 2004-01.pdf, or in a File column.",
+)
 BROKEN_LINK = Fault(
     "broken-link",
     "warning",
     "The link is left out.",
     "Link to a page in pages/ or a file in files/.",
+)
+TOO_MANY_PAGES = Fault(
+    "too-many-pages", "warning", "Those are not searched.", "Name fewer folders in the source."
 )

@@ -9,6 +9,8 @@ from msgspec import Struct
 from sitegen.model.url import document_ending
 
 FOLDER = "harvested"
+OWN = "own"
+"""The source of all records outside that folder."""
 VERSION = 1
 STATUS_FILE = f"{FOLDER}/status.json"
 WEB_PAGES = "web-pages.json"
@@ -47,6 +49,12 @@ class WebPages(Struct, frozen=True):
     pages: list[WebPage]
 
 
+def source_of(file: str) -> str:
+    """As the register names it."""
+    parts = file.split("/", 2)
+    return f"{FOLDER}/{parts[1]}" if parts[0] == FOLDER and len(parts) > 2 else OWN
+
+
 def text_name(url: str) -> str:
     """Where in its source's folder the text of a document's file is kept, in UTF-8."""
     return f"{FULL_TEXTS}/{_digest(url)}.text.txt"
@@ -60,6 +68,10 @@ def copy_name(url: str) -> str:
 def is_for_the_build(name: str) -> bool:
     """Whether this file of the content folder is one of the above, and so holds no records."""
     return name == STATUS_FILE or _OF_A_SOURCE.fullmatch(name) is not None
+
+
+def lists_web_pages(name: str) -> bool:
+    return name.endswith(f"/{WEB_PAGES}") and is_for_the_build(name)
 
 
 def _digest(url: str) -> str:

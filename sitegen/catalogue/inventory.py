@@ -10,8 +10,7 @@ from typing import Any
 from sitegen.catalogue import keys
 from sitegen.catalogue.content import TEXT_ENDINGS
 from sitegen.catalogue.database import AMONG, listed
-
-_FILINGS = "documents JOIN entries ON entries.id = record, json_each(filings) AS filing"
+from sitegen.catalogue.local_files import LocalFile, texts_among
 
 
 class Inventory:
@@ -37,20 +36,32 @@ class Inventory:
     def numbers_with_text(self, file_keys: Iterable[str]) -> list[int]:
         """The documents that name any of these files, among those that can hold a text."""
         texts = [key for key in file_keys if key.endswith(TEXT_ENDINGS)]
-        query = f"SELECT number FROM {_FILINGS} WHERE instr(filings, 'file:') AND key {AMONG}"
+        naming = f"SELECT id FROM local_files WHERE key {AMONG}"
+        query = f"SELECT number FROM documents WHERE record IN ({naming})"
         return self._column(query, listed(texts)) if texts else []
+
+    def local_files(self, numbers: range) -> dict[int, list[LocalFile]]:
+        query = """
+            SELECT number, place, name, role FROM documents JOIN local_files ON id = record
+            WHERE number >= ? AND number < ? ORDER BY number, place, role
+        """
+        found: dict[int, list[LocalFile]] = {}
+        for number, *file in self._store.execute(query, (numbers.start, numbers.stop)):
+            found.setdefault(number, []).append(LocalFile(*file))
+        return found
+
+    def attachments(self, name: str) -> list[str]:
+        """The files of the content folder with this name in any case, the exact one first."""
+        query = "SELECT name FROM attachments WHERE key = ? ORDER BY name != ?, name"
+        return self._column(query, keys.of_file(name), name)
 
     def text_files(self, numbers: range) -> dict[int, list[str]]:
         """The files in the content folder that hold the full texts of these documents."""
-        query = f"""
-            SELECT number, name FROM {_FILINGS} CROSS JOIN attachments USING (key)
-            WHERE number >= ? AND number < ? ORDER BY 1, 2
-        """
-        found: dict[int, list[str]] = {}
-        for number, name in self._store.execute(query, (numbers.start, numbers.stop)):
-            if name.lower().endswith(TEXT_ENDINGS):
-                found.setdefault(number, []).append(name)
-        return found
+        found = {
+            number: [name for text in texts_among(files) for name in self.attachments(text)[:1]]
+            for number, files in self.local_files(numbers).items()
+        }
+        return {number: names for number, names in found.items() if names}
 
     def every_key(self) -> Iterator[str]:
         """The keys of all that may have a page."""

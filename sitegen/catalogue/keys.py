@@ -4,19 +4,15 @@ author:jane-roe  <  authors:r  <  authors
 series-year:repec:exe:wpaper:1994  <  series:repec:exe:wpaper  <  archive:repec:exe  <  archives
 access-year:online:1994  <  access:online
 keyword:monetary policy  <  keywords
-file:files/1994/9401.pdf
 """
 
-import posixpath
 from collections.abc import Iterable
 from functools import lru_cache
-from urllib.parse import unquote, urlsplit
 
-from sitegen.catalogue.content import TEXT_ENDINGS
+from sitegen.catalogue.thesaurus import Thesaurus
 from sitegen.model import handle
 from sitegen.model.name import Name, is_nobody
-from sitegen.model.records import Archive, Document, File, Person, Record, Series
-from sitegen.model.url import LOCAL_FILES
+from sitegen.model.records import Archive, Document, Person, Record, Series
 from sitegen.model.words import fold, unpaired
 
 UNDATED = "undated"
@@ -39,7 +35,7 @@ def of_record(record: Record) -> str:
     return f"other:{record.handle.lower()}"
 
 
-def filings(document: Document, metadata_file: str, base_url: str) -> dict[str, str]:
+def filings(document: Document, thesaurus: Thesaurus) -> dict[str, str]:
     """The keys that list a document, each with the label that the document gives it."""
     year = document.date.year if document.date else UNDATED
     found = {
@@ -52,11 +48,6 @@ def filings(document: Document, metadata_file: str, base_url: str) -> dict[str, 
             found[f"author:{slug}"] = name_label(name)
     for keyword in document.keywords:
         found[f"keyword:{fold(keyword)}"] = keyword
-    for file in document.files:
-        if local := own_file(file.url, base_url):
-            found[of_file(local)] = local
-        elif beside := _text_beside(file, metadata_file):
-            found[of_file(beside)] = ""
     return found
 
 
@@ -88,24 +79,8 @@ def labelled_name(label: str) -> Name:
     return Name(*label.split("\t"))
 
 
-def own_file(url: str, base_url: str) -> str:
-    """The file in `content/files/` that an address names, if it does."""
-    path = url.removeprefix(base_url)
-    return unquote(path) if path.startswith(LOCAL_FILES) else ""
-
-
 def of_file(name: str) -> str:
     return f"file:{name.lower()}"
-
-
-def _text_beside(file: File, metadata_file: str) -> str:
-    """An archive may keep a paper's text in the folder of its ReDIF file."""
-    if file.restriction or not file.url.lower().endswith(TEXT_ENDINGS):
-        return ""
-    folder, name = posixpath.split(unquote(urlsplit(file.url).path))
-    here = posixpath.dirname(metadata_file)
-    same_folder = not here or posixpath.basename(here).lower() == posixpath.basename(folder).lower()
-    return posixpath.join(here, name) if same_folder else ""
 
 
 def parent(key: str, label: str) -> str:

@@ -5,20 +5,19 @@ a key that it read has changed, so nothing else needs code for invalidation.
 """
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import starmap
 from operator import attrgetter
-from typing import NamedTuple
-from urllib.parse import quote
+from typing import Any, NamedTuple
 
 from msgspec import json, msgpack
 
 from sitegen.catalogue import keys, register
-from sitegen.catalogue.content import TEXT_ENDINGS
 from sitegen.catalogue.descriptions import descriptions
 from sitegen.catalogue.entry import Entry
 from sitegen.catalogue.inventory import Inventory
 from sitegen.catalogue.lists import Listing
+from sitegen.catalogue.local_files import LocalFile, Role, paths_beside, texts_among, with_addresses
 from sitegen.catalogue.register import Row
 from sitegen.model.page import Page
 from sitegen.model.records import Archive, Document, Person, Record, Series
@@ -34,6 +33,15 @@ class Held(NamedTuple):
     number: int
     path: str
     document: Document
+    local_files: Sequence[LocalFile] = ()
+
+
+class LocalCopy(NamedTuple):
+    path: str
+    """In the site."""
+    name: str
+    """In the content folder."""
+    role: Role
 
 
 class About(NamedTuple):
@@ -57,7 +65,17 @@ class Catalogue:
             WHERE number >= ? AND number < ? ORDER BY 1
         """
         rows = self._store.execute(query, (numbers.start, numbers.stop))
-        return [Held(number, path, _DOCUMENT.decode(data)) for number, path, data in rows]
+        local, held = self.inventory.local_files(numbers), []
+        for number, path, data in rows:
+            document, files = _DOCUMENT.decode(data), local.get(number, ())
+            document = with_addresses(document, path, files) if files else document
+            held.append(Held(number, path, document, files))
+        return held
+
+    def select(self, reads: Iterable[str], query: str, *parameters: object) -> list[Any]:
+        """For look-ups of other modules. The rows must change only when one of these keys does."""
+        self.reads.update(reads)
+        return self._store.execute(query, parameters).fetchall()
 
     def register_rows(self, numbers: range) -> list[Row]:
         self.reads.update(keys.shelves(numbers))
@@ -162,22 +180,23 @@ class Catalogue:
 
     def attachments(self, name: str) -> list[str]:
         """The files of the content folder with this name in any case, the exact one first."""
-        self.reads.add(key := keys.of_file(name))
-        query = "SELECT name FROM attachments WHERE key = ? ORDER BY name != ?, name"
-        return [found for (found,) in self._store.execute(query, (key, name))]
-
-    def own_address(self, name: str) -> str:
-        """The address of a file of `content/files/`, from the root; nothing if it is missing."""
-        return next(map(quote, self.attachments(name)), "")
+        self.reads.add(keys.of_file(name))
+        return self.inventory.attachments(name)
 
     def texts_of(self, held: Held) -> list[str]:
         """The files in the content folder that hold a document's full text."""
-        if not any(file.url.lower().endswith(TEXT_ENDINGS) for file in held.document.files):
-            return []
-        query = "SELECT filings FROM filed WHERE number = ?"
-        (filings,) = self._store.execute(query, (held.number,)).fetchone()
-        self.reads.update(key for key in json.decode(filings) if key.startswith("file:"))
-        return self.inventory.text_files(range(held.number, held.number + 1)).get(held.number, [])
+        texts = texts_among(held.local_files) if held.local_files else []
+        return [name for text in texts for name in self.attachments(text)[:1]]
+
+    def local_copies(self, held: Held) -> dict[int, LocalCopy]:
+        """The files of a document that the site publishes, by their place among its files."""
+        beside = paths_beside(held.path, held.local_files) if held.local_files else {}
+        return {
+            file.place: LocalCopy(beside.get(file, name), name, file.role)
+            for file in held.local_files
+            if file.role != "text"
+            for name in self.attachments(file.name)[:1]
+        }
 
     def pages(self) -> list[Page]:
         self.reads.add("pages")

@@ -10,8 +10,8 @@ from bs4 import BeautifulSoup, Tag
 
 from sitegen.catalogue import faults
 from sitegen.catalogue.content import PAGE_ENDINGS, ContentFile
-from sitegen.catalogue.texts import as_text
 from sitegen.errors import SitegenError
+from sitegen.formats.reading import as_text
 from sitegen.model.handle import slug
 from sitegen.model.page import HOME, MAX_PAGES, Page
 from sitegen.model.problem import Problem, quoted

@@ -4,62 +4,119 @@ import hashlib
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec import json, msgpack
+from msgspec import json, msgpack, structs
 
 from sitegen import formats
-from sitegen.catalogue import faults, keys
-from sitegen.catalogue.content import ContentFile, format_of, size_of
+from sitegen.catalogue import faults, harvested, keys, versions
+from sitegen.catalogue.attaching import Holdings, attach
+from sitegen.catalogue.content import REDIF_ENDINGS, Content, ContentFile, format_of, size_of
 from sitegen.catalogue.entry import Entry
+from sitegen.catalogue.local_files import LocalFile, local_files
+from sitegen.catalogue.marks import marks_of
+from sitegen.catalogue.proposals import proposed_handles
+from sitegen.catalogue.thesaurus import Thesaurus, load_thesaurus
 from sitegen.formats.reading import MAX_FILE_BYTES, Reading
 from sitegen.model.privacy import LINKS, public
 from sitegen.model.problem import Problem
-from sitegen.model.records import Document
+from sitegen.model.records import Document, Record
 from sitegen.model.words import fold
 from sitegen.settings import Settings
 
-CLAIM_COLUMNS = "line, key, handle, digest, identity, fullness, title, date, path"
-ClaimRow = tuple[int, str, str, str, str, int, str, str, str]
+CLAIM_COLUMNS = "line, key, handle, digest, identity, fullness, title, date, path, marks"
+ClaimRow = tuple[int, str, str, str, str, int, str, str, str, str]
 
 _TITLE_LENGTH = 200
 
 
 class Intake(NamedTuple):
     settings: Settings
+    holdings: tuple[str, ...] = ()
+    thesaurus: Thesaurus = Thesaurus()
     keep_private: bool = False
     """For `export` alone. A site's store never holds what must not be published."""
 
+    @classmethod
+    def of(cls, folder: Path, content: Content, settings: Settings) -> "Intake":
+        return cls(settings, content.holdings(), load_thesaurus(folder))
+
+    def may_attach(self, file: str) -> bool:
+        is_own = harvested.source_of(file) == harvested.OWN
+        return is_own and (format_of(file) or ".redif") not in REDIF_ENDINGS
+
 
 class Prepared(NamedTuple):
-    """One file. The three lists have an item for each record, for the tables of those names."""
+    """Of one file. The first three lists have an item for each record."""
 
     file: ContentFile
     records: list[ClaimRow]
     entries: list[tuple[str, str]]
     bodies: list[bytes]
+    local_files: list[tuple[int, LocalFile]]
+    """Each after the index of its record."""
     problems: list[Problem]
 
+    @classmethod
+    def nothing(cls, file: ContentFile) -> "Prepared":
+        return cls(file, [], [], [], [], [])
 
-def prepare(intake: Intake, files: list[ContentFile]) -> list[Prepared]:
-    return [_prepared(file, intake) for file in files]
-
-
-def _prepared(file: ContentFile, intake: Intake) -> Prepared:
-    found, problems = _read(file, intake.settings)
-    prepared = Prepared(file, [], [], [], problems)
-    for line, whole, _, _ in found:
+    def add(self, line: int, whole: Record, intake: Intake, marks: str = "") -> None:
         record, scrubbed = public(whole)
         if scrubbed:
             fault = faults.LINK_WITHHELD if scrubbed & LINKS else faults.CONTACT_WITHHELD
             message = f"{record.handle} has an e-mail address or a telephone number in its text."
-            problems.append(fault.at(file.name, line, message))
+            self.problems.append(fault.at(self.file.name, line, message))
         data = msgpack.encode(record)
-        prepared.bodies.append(msgpack.encode(whole) if intake.keep_private else data)
+        self.bodies.append(msgpack.encode(whole) if intake.keep_private else data)
         if isinstance(record, Document):
-            _add_document(prepared, line, record, data, intake.settings.base_url)
+            stored = whole if intake.keep_private and isinstance(whole, Document) else record
+            files = list(local_files(stored, self.file.name, intake.settings))
+            self.local_files.extend([(len(self.records), file) for file in files])
+            data += repr(files).encode() if files else b""
+            self._add_document(line, record, data, marks, intake.thesaurus)
         else:
-            key, digest = keys.of_record(record), _digest(prepared.bodies[-1])
-            prepared.records.append((line, key, record.handle, digest, "", len(data), "", "", ""))
-            prepared.entries.append(("", ""))
+            key, digest = keys.of_record(record), _digest(self.bodies[-1])
+            self.records.append((line, key, record.handle, digest, "", len(data), "", "", "", ""))
+            self.entries.append(("", ""))
+
+    def _add_document(self, line: int, document: Document, data: bytes, marks: str, thesaurus: Thesaurus) -> None:
+        title, entry = document.title.as_plain(), Entry.from_document(document)
+        filings = json.encode(keys.filings(document, thesaurus) | versions.filings(document))
+        self.entries.append((filings.decode(), json.encode(entry).decode()))
+        self.records.append(
+            (
+                line,
+                keys.of_record(document),
+                document.handle,
+                _digest(data + filings),
+                _identity(document, title),
+                len(data),
+                title[:_TITLE_LENGTH].rstrip(),
+                document.date.as_iso() if document.date else "",
+                entry.path,
+                marks,
+            )
+        )
+
+
+def prepare(intake: Intake, files: list[ContentFile]) -> list[Prepared]:
+    may_attach = any(intake.may_attach(file.name) for file in files)
+    holdings = Holdings(intake.holdings if may_attach else ())
+    return [_prepared(file, intake, holdings) for file in files]
+
+
+def _prepared(file: ContentFile, intake: Intake, holdings: Holdings) -> Prepared:
+    reading = _read(file, intake.settings)
+    if intake.may_attach(file.name):
+        reading = attach(reading, file.name, holdings)
+    prepared = Prepared.nothing(file)
+    prepared.problems.extend(reading.problems)
+    proposals = proposed_handles(reading.records, file.name, intake.settings)
+    for (line, record, key, _), proposal in zip(reading.records, proposals, strict=True):
+        if proposal and isinstance(record, Document):
+            marks = marks_of(record, key)
+            prepared.add(line, structs.replace(record, handle=proposal), intake, marks)
+        else:
+            prepared.add(line, record, intake)
     return prepared
 
 
@@ -76,27 +133,6 @@ def _read(file: ContentFile, settings: Settings) -> Reading:
             ending = format_of(file.name) or ".redif"
             return formats.read(data, file.name, ending, settings.hints_for(file.name))
     return Reading([], [fault.at(file.name, 1, message)])
-
-
-def _add_document(
-    prepared: Prepared, line: int, document: Document, data: bytes, base_url: str
-) -> None:
-    title, entry = document.title.as_plain(), Entry.from_document(document)
-    filings = json.encode(keys.filings(document, prepared.file.name, base_url))
-    prepared.entries.append((filings.decode(), json.encode(entry).decode()))
-    prepared.records.append(
-        (
-            line,
-            keys.of_record(document),
-            document.handle,
-            _digest(data + filings),
-            _identity(document, title),
-            len(data),
-            title[:_TITLE_LENGTH].rstrip(),
-            document.date.as_iso() if document.date else "",
-            entry.path,
-        )
-    )
 
 
 def _identity(document: Document, title: str) -> str:

@@ -23,6 +23,7 @@ _NAME = r"[a-z0-9][a-z0-9._-]*"
 _DOCUMENT = re.compile(
     rf"document\t([1-9]\d{{0,7}})\t([^\t]+)\t(papers/{_NAME}/{_NAME}/{_NAME}\.html)\t([^\t]+)\t([^\t]*)"
     r"\t(\d{4}-\d\d-\d\d)\t(backlist|new)\t(listed|withdrawn)\t(\w*)\t?([^\t]*)"
+    r"\t?([a-z0-9 ]*)"
 )
 _AUTHOR = re.compile(rf"author\t(\d{{1,8}})\t\t(authors/{_NAME}/{_NAME}\.html)\t*")
 
@@ -39,6 +40,8 @@ class Row(Struct, gc=False):
     status: str
     identity: str
     title: str
+    marks: str
+    """Of a record that has no handle of its own."""
 
 
 COLUMNS = ", ".join(Row.__struct_fields__)
@@ -54,7 +57,7 @@ def digest(file: Path) -> str:
 
 def put(store: sqlite3.Connection, rows: list[Row]) -> None:
     values = ((*structs.astuple(row), f"handle:{row.handle.lower()}") for row in rows)
-    store.executemany("REPLACE INTO register VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+    store.executemany("REPLACE INTO register VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
 
 
 def load(store: sqlite3.Connection, file: Path) -> None:
@@ -93,7 +96,7 @@ def _lines(file: Path) -> Iterator[tuple[int, str]]:
                 " sitegen."
             )
         for number, line in enumerate(stream, 2):
-            if line.strip() and line.rstrip() != _HEADER:
+            if line.strip() and not line.startswith("kind\t"):
                 yield number, line.rstrip("\n")
 
 
@@ -115,7 +118,8 @@ def _damaged(file: Path, line: int, reason: str) -> SitegenError:
 def save(store: sqlite3.Connection, file: Path) -> None:
     cells = " || char(9) || ".join(Row.__struct_fields__)
     queries = (
-        f"SELECT 'document' || char(9) || {cells} || char(10) FROM register ORDER BY number",
+        f"SELECT rtrim('document' || char(9) || {cells}, char(9)) || char(10) FROM register"
+        " ORDER BY number",
         "SELECT 'author' || char(9) || number || char(9, 9) || path || char(10) FROM"
         " register_authors ORDER BY path",
     )

@@ -20,19 +20,25 @@ CREATE TABLE files (name PRIMARY KEY, stamp, records);
 CREATE TABLE attachments (name PRIMARY KEY, key, stamp);
 CREATE INDEX attachments_by_key ON attachments (key);
 CREATE TABLE records (
-    id INTEGER PRIMARY KEY, file, line, key, handle, digest, identity, fullness, title, date, path
+    id INTEGER PRIMARY KEY, file, line, key, handle, digest, identity, fullness, title, date, path,
+    marks
 );
 CREATE INDEX records_by_file ON records (file, key);
 CREATE INDEX records_by_key ON records (key);
 CREATE TABLE bodies (id INTEGER PRIMARY KEY, data);
 CREATE TABLE entries (id INTEGER PRIMARY KEY, filings, entry);
+CREATE TABLE local_files (id, place, name, role, key);
+CREATE INDEX local_files_by_record ON local_files (id);
+CREATE TABLE proposals (id INTEGER PRIMARY KEY, source, proposal);
+CREATE INDEX proposals_by_source ON proposals (source);
+CREATE TABLE implied (source PRIMARY KEY);
 CREATE TABLE pages (number INTEGER PRIMARY KEY, data);
 CREATE TABLE problems (owner PRIMARY KEY, data);
 
 -- The documents of register.tsv.
 CREATE TABLE register (
     number INTEGER PRIMARY KEY, handle, path, source, file, first_seen, arrival, status, identity,
-    title, key
+    title, marks, key
 );
 CREATE INDEX register_by_key ON register (key);
 

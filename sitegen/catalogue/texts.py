@@ -1,41 +1,62 @@
-"""The full texts of documents, from text and HTML files in the content folder."""
+"""The full texts of documents, from text, HTML and PDF files in the content folder."""
 
+import hashlib
+import os
 import re
 from pathlib import Path
+from typing import NamedTuple
 
-from sitegen.formats.reading import as_text
+from sitegen.catalogue.content import content_file
+from sitegen.formats.reading import MAX_FILE_BYTES, as_text
 from sitegen.model.contacts import without_contacts
 from sitegen.model.repair import repaired
 
 MAX_TEXT_BYTES = 4 * 2**20
-"""Of a longer file only the start is searched."""
-
-_INLINE = "a, abbr, b, em, font, i, small, span, strong, sub, sup, u"
-"""Any other element parts the words on its two sides."""
+"""Of a longer text only the start is searched."""
+CACHE_FOLDER = "texts"
 
 
-def full_text(file: Path) -> str:
+class Texts(NamedTuple):
+    content: Path
+    cache: Path
+
+    def of(self, name: str) -> str:
+        file = self.content / name
+        text = self._of_pdf(name) if file.suffix.lower() == ".pdf" else _of_text_or_page(file)
+        # A form feed in a text file ends a page, and is no lost ligature.
+        return without_contacts(repaired(re.sub(r"\s+", " ", text)))
+
+    def _of_pdf(self, name: str) -> str:
+        """It is slow to get, and needed again whenever a neighbour in the index changes."""
+        file = self.content / name
+        kept = self.cache / CACHE_FOLDER / hashlib.sha256(name.encode()).hexdigest()[:32]
+        stamp = f"{content_file(name, str(file)).stamp}\n".encode()
+        if kept.is_file() and (data := kept.read_bytes()).startswith(stamp):
+            return data[len(stamp) :].decode(errors="ignore")
+        from sitegen.formats import pdf
+
+        text = pdf.text_of(_start(file, MAX_FILE_BYTES)).encode(errors="ignore")[:MAX_TEXT_BYTES]
+        kept.parent.mkdir(exist_ok=True)
+        draft = kept.with_suffix(f".{os.getpid()}")
+        draft.write_bytes(stamp + text)
+        draft.replace(kept)
+        return text.decode(errors="ignore")
+
+
+def _of_text_or_page(file: Path) -> str:
+    data = _start(file, MAX_TEXT_BYTES)
+    if len(data) == MAX_TEXT_BYTES:
+        data = data.rpartition(b" ")[0]
+    if file.suffix.lower() == ".txt":
+        return as_text(data)
+    from sitegen.formats.html import page
+
+    return page.text_of(data)
+
+
+def _start(file: Path, size: int) -> bytes:
     try:
-        data = file.read_bytes() if file.stat().st_size <= MAX_TEXT_BYTES else _start(file)
+        with file.open("rb") as stream:
+            return stream.read(size)
     except OSError:
-        return ""
-    text = as_text(data) if file.suffix.lower() == ".txt" else _visible_text(data)
-    # A form feed in a text file ends a page, and is no lost ligature.
-    return without_contacts(repaired(re.sub(r"\s+", " ", text)))
-
-
-def _start(file: Path) -> bytes:
-    with file.open("rb") as stream:
-        return stream.read(MAX_TEXT_BYTES).rpartition(b" ")[0]
-
-
-def _visible_text(data: bytes) -> str:
-    from bs4 import BeautifulSoup
-
-    soup = BeautifulSoup(data, "lxml")
-    for unseen in soup.select("head, script, style, template, nav"):
-        unseen.decompose()
-    for block in soup.select(f"*:not({_INLINE})"):
-        block.insert(0, " ")
-        block.append(" ")
-    return soup.get_text()
+        return b""

@@ -6,18 +6,22 @@ import sqlite3
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from msgspec import msgpack
+from msgspec import msgpack, structs
 
-from sitegen.catalogue import keys, register
+from sitegen.catalogue import harvested, keys, register
 from sitegen.catalogue.accession import accession
 from sitegen.catalogue.content import Content, ContentFile
 from sitegen.catalogue.database import note, set_note
 from sitegen.catalogue.descriptions import describe
-from sitegen.catalogue.intake import take_in
-from sitegen.catalogue.lists import refile, register_authors, relist
+from sitegen.catalogue.filing import refile, register_authors
+from sitegen.catalogue.intake import Unread, take_in
+from sitegen.catalogue.lists import relist
+from sitegen.catalogue.naming import Naming, sources_to_name
 from sitegen.catalogue.preparation import Intake
 from sitegen.catalogue.register import Row
 from sitegen.catalogue.store import JOINED_TABLES, set_problems
+from sitegen.catalogue.web_pages import read_web_pages
+from sitegen.model.page import MAX_PAGES
 from sitegen.workers import Workers
 
 
@@ -44,7 +48,8 @@ def update_documents(
     """The caller commits, once it has found the changes plausible."""
     changes = Changes(since=note(store, "revision"))
     _follow_settings(store, intake)
-    touched = take_in(store, content.metadata, intake, workers)
+    unread = Unread.among(store, content.metadata, intake)
+    touched = take_in(store, unread, intake, workers)
     digest = register.digest(register_file) if register_file else ""
     if register_file and digest != note(store, "register", "listing"):
         touched |= _start_from_register(store, register_file)
@@ -52,7 +57,13 @@ def update_documents(
         changes.since = ""
     if touched:
         with workers.progress.stage("Joining", 1):
-            _join(store, touched, changes)
+            naming = Naming(store, intake)
+            for source in sorted(sources_to_name(store)):
+                if source in unread.sources or not changes.since:
+                    naming.name(source)
+            _join(store, touched | naming.touched, changes)
+            changes.register_changed |= bool(naming.moved)
+            changes.keys |= naming.touched if naming.moved else set()
     changes.keys |= _attach(store, content.attachments)
     changes.revision = secrets.token_hex() if changes.keys or not changes.since else changes.since
     set_note(store, "revision", changes.revision)
@@ -71,8 +82,9 @@ def save_register(store: sqlite3.Connection, file: Path) -> None:
 
 
 def _follow_settings(store: sqlite3.Connection, intake: Intake) -> None:
-    """Reading depends on these, so every file counts as changed when they do."""
-    settings = repr((intake.settings.base_url, intake.settings.charsets))
+    """Reading depends on most of them, so every file counts as changed when they do."""
+    relevant = structs.replace(intake.settings, theme="", description="", lunr_json_limit=0)
+    settings = repr((relevant, intake.thesaurus))
     if settings != note(store, "settings"):
         store.execute("UPDATE files SET stamp = NULL")
         set_note(store, "settings", settings)
@@ -113,7 +125,11 @@ def _attach(store: sqlite3.Connection, attachments: list[ContentFile]) -> set[st
     store.executemany("INSERT INTO attachments VALUES (?, ?, ?)", rows)
     dirty = {keys.of_file(name) for name in changed}
     # Pages link to files, so a file that comes or goes may change one.
-    pages = [name for name in old.keys() | new.keys() if name.startswith("pages/")]
+    pages = [
+        name
+        for name in old.keys() | new.keys()
+        if name.startswith("pages/") or harvested.lists_web_pages(name)
+    ]
     if changed.intersection(pages) or (pages and old.keys() != new.keys()):
         _read_pages(store, attachments)
         dirty.add("pages")
@@ -124,6 +140,8 @@ def _read_pages(store: sqlite3.Connection, attachments: list[ContentFile]) -> No
     from sitegen.catalogue.markdown_pages import read_pages
 
     pages, found = read_pages(attachments)
+    web_pages, more = read_web_pages(attachments, room=MAX_PAGES - len(pages))
+    pages, found = pages + web_pages, found + more
     store.execute("DELETE FROM pages")
     store.executemany("INSERT INTO pages VALUES (?, ?)", enumerate(map(msgpack.encode, pages)))
     set_problems(store, "pages:", found)

@@ -1,4 +1,4 @@
-"""A page that the maintainer wrote."""
+"""A page that the maintainer wrote, or a harvested one that is only searched."""
 
 from msgspec import Struct
 
@@ -9,6 +9,7 @@ MAX_PAGES = 4096
 
 class Page(Struct, frozen=True):
     path: str
+    """For a harvested page, its address."""
     title: str
     html: str
     text: str

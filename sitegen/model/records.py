@@ -38,6 +38,7 @@ class Authorship(_Value, frozen=True):
     workplaces: tuple[Organisation, ...] = ()
     person: str = ""
     """The handle or short id of a Person record."""
+    orcid: str = ""
     homepage: str = ""
     email: str = ""
     phone: str = ""
@@ -99,6 +100,8 @@ class Document(_Record, frozen=True):
     size: str = ""
     related: Pairs = ()
     """The handles of other versions, its book or its chapters, each after its ReDIF field."""
+    unrelated: tuple[str, ...] = ()
+    """The handles of documents that a correction says are no versions of this one."""
     contact_email: str = ""
 
     @property
@@ -151,6 +154,7 @@ class Person(_Record, frozen=True):
     prefix: str = ""
     ascii_name: str = ""
     short_id: str = ""
+    orcid: str = ""
     homepage: str = ""
     workplaces: tuple[Organisation, ...] = ()
     related: Pairs = ()

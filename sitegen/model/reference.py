@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from sitegen.model.records import Document, Series
-from sitegen.model.url import LOCAL_FILES, doi_address
+from sitegen.model.url import doi_address, is_local
 
 _PAGE_RANGE = re.compile(r"(\w+) ?[-–—]{1,2} ?(\w*)")
 _ISSN = re.compile(r"\d{4}-?\d{3}[\dXx]")
@@ -59,6 +59,6 @@ def _container(document: Document, series_name: str) -> str:
 
 def _own_url(document: Document) -> str:
     for file in document.files:
-        if not file.url.startswith(LOCAL_FILES):
+        if not is_local(file.url):
             return file.url
     return document.doi and doi_address(document.doi)

@@ -45,6 +45,11 @@ def file_address(text: str) -> str:
     return web_address(text)
 
 
+def is_local(url: str) -> bool:
+    """Whether a file's address is a path within the site."""
+    return "://" not in url[:8]
+
+
 def document_ending(name: str) -> str:
     """The ending of a document that is safe to publish: a browser runs no script of these."""
     match = _DOCUMENT_ENDING.search(name)

@@ -3,17 +3,19 @@
 from base64 import b64encode
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import quote
 
 from msgspec import Struct
 
 from sitegen.catalogue import keys
-from sitegen.catalogue.lookups import Catalogue, Held
+from sitegen.catalogue.lookups import Catalogue, Held, LocalCopy
 from sitegen.formats import bibtex, citation, ris
-from sitegen.model import handle, jel
+from sitegen.model import handle
 from sitegen.model.records import Authorship, Document, File, Organisation
 from sitegen.model.reference import Reference
 from sitegen.model.site_file import SiteFile
-from sitegen.model.url import LOCAL_FILES, doi_address
+from sitegen.model.url import doi_address, is_local
+from sitegen.pages import institutions, subjects, versions
 from sitegen.pages.metadata import head_tags
 from sitegen.pages.site import Link, Renderer
 from sitegen.search.layout import FIRST_DOCUMENT
@@ -27,7 +29,6 @@ _FORMATS = {
     "text/html": "web page",
     "text/plain": "text",
 }
-_RELATIONS = {"In-Book": "In the book", "HasChapter": "Chapters", "Software-Handle": "Software"}
 _CITATIONS = (
     ("Text", citation.entry, "txt", "text/plain"),
     ("BibTeX", bibtex.entry, "bib", "application/x-bibtex"),
@@ -51,6 +52,8 @@ class Download(Struct, gc=False):
     format: str
     host: str
     file: File
+    copy_url: str = ""
+    """Where this site mirrors a remote file."""
 
 
 class Citation(Struct, gc=False):
@@ -65,9 +68,12 @@ def document_pages(renderer: Renderer, shelf: str) -> Iterator[SiteFile]:
     catalogue, numbers = renderer.catalogue, keys.shelf_numbers(int(shelf))
     held = catalogue.documents(numbers)
     # All the values first and then all the pages: the processor's caches reward it.
-    values = [_values(catalogue, each, renderer.site.settings.base_url) for each in held]
+    values = [_values(renderer, each) for each in held]
     for each, its_values in zip(held, values, strict=True):
         yield renderer.page("document.html", each.path, **its_values)
+        for copy in catalogue.local_copies(each).values() if each.local_files else ():
+            if copy.role != "own":
+                yield SiteFile(copy.path, renderer.site.content / copy.name)
     for row in catalogue.register_rows(numbers) if len(held) < len(numbers) else []:
         if row.status == "withdrawn":
             trail = _trail(catalogue, handle.series_of(row.handle))
@@ -81,15 +87,16 @@ def document_pages(renderer: Renderer, shelf: str) -> Iterator[SiteFile]:
             )
 
 
-def _values(catalogue: Catalogue, held: Held, base_url: str) -> dict[str, Any]:
-    document = held.document
+def _values(renderer: Renderer, held: Held) -> dict[str, Any]:
+    catalogue, document, base_url = renderer.catalogue, held.document, renderer.site.settings.base_url
     series_handle = handle.series_of(document.handle)
     series = catalogue.series(series_handle)
     archive = catalogue.archive(handle.archive_of(series_handle))
     reference = Reference.of(document, series, held.path, base_url)
     title, abstract = document.heading.as_plain(), document.abstract.as_plain()
     affiliations = _affiliations(document)
-    downloads = [d for file in document.files if (d := _download(catalogue, file, base_url))]
+    copies = catalogue.local_copies(held)
+    downloads = [d for at, f in enumerate(document.files) if (d := _download(f, copies.get(at)))]
     inherited_restriction = (series and series.restriction) or (archive and archive.restriction)
     return {
         "document": document,
@@ -101,12 +108,13 @@ def _values(catalogue: Catalogue, held: Held, base_url: str) -> dict[str, Any]:
         "authors": _credits(document.authors, affiliations),
         "editors": _credits(document.editors, affiliations),
         "affiliations": affiliations,
+        "institutions": institutions.paths_of(catalogue, affiliations),
         "downloads": downloads,
         "restriction": document.restriction or inherited_restriction,
         "doi_url": document.doi and doi_address(document.doi),
         "facts": _facts(reference),
-        "subjects": [(code, jel.CLASSES[code[0]]) for code in document.jel],
-        "related": _related(catalogue, document),
+        "subjects": subjects.of_document(renderer, document),
+        "versions": versions.of_document(catalogue, held),
         "citations": _citations(reference),
         "head_tags": head_tags(reference, title, abstract, _pdf_url(downloads, base_url)),
         "search_id": FIRST_DOCUMENT + held.number,
@@ -147,34 +155,28 @@ def _credits(people: tuple[Authorship, ...], affiliations: dict[Organisation, st
     ]
 
 
-def _download(catalogue: Catalogue, file: File, base_url: str) -> Download | None:
+def _download(file: File, copy: LocalCopy | None) -> Download | None:
     media_type = file.format or ("application/pdf" if file.url.lower().endswith(".pdf") else "")
     subtype = media_type.rpartition("/")[2].removeprefix("x-")
     label = _FORMATS.get(media_type) or (subtype.upper() if len(subtype) < 5 else subtype[:20])
-    if (name := keys.own_file(file.url, base_url)) and (address := catalogue.own_address(name)):
-        return Download(_ROOT + address, label, "", file)
-    if file.url.startswith(LOCAL_FILES):
+    address = _ROOT + quote(copy.path) if copy else ""
+    if copy and copy.role != "copy":
+        return Download(address, label, "", file)
+    if is_local(file.url):
         return None
     host = file.url.split("/", 3)[2].partition("?")[0].removeprefix("www.")
-    return Download(file.url, label, host, file)
+    return Download(file.url, label, host, file, address)
 
 
 def _pdf_url(downloads: list[Download], base_url: str) -> str:
     """Scholar wants an absolute address, which our own files have only on a site that has one."""
-    for download in downloads:
-        if download.format == "PDF" and (download.host or base_url):
-            return download.url if download.host else base_url + download.url.removeprefix(_ROOT)
+    for download in (each for each in downloads if each.format == "PDF"):
+        own = download.copy_url if download.host else download.url
+        if own and base_url:
+            return base_url + own.removeprefix(_ROOT)
+        if download.host:
+            return download.url
     return ""
-
-
-def _related(catalogue: Catalogue, document: Document) -> dict[str, list[Link]]:
-    related: dict[str, list[Link]] = {}
-    for field, other in document.related:
-        relation = _RELATIONS.get(field) or (
-            "Described in" if document.type == "software" else "Other versions"
-        )
-        related.setdefault(relation, []).append(Link(*(catalogue.title_of(other) or ("", other))))
-    return related
 
 
 def _facts(reference: Reference) -> list[tuple[str, str]]:

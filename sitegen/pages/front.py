@@ -10,6 +10,7 @@ from sitegen.model.date import parse_date
 from sitegen.model.handle import series_path
 from sitegen.model.page import HOME
 from sitegen.model.site_file import SiteFile
+from sitegen.model.url import is_local
 from sitegen.pages import theme
 from sitegen.pages.site import Link, Renderer
 
@@ -58,7 +59,7 @@ def recent_page(renderer: Renderer, _: str) -> Iterator[SiteFile]:
 
 def written_pages(renderer: Renderer, _: str) -> Iterator[SiteFile]:
     for page in renderer.catalogue.pages():
-        if page.path != HOME:
+        if page.path != HOME and is_local(page.path):
             yield renderer.page("page.html", page.path, title=page.title, page=page)
 
 

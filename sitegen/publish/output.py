@@ -17,7 +17,7 @@ LOCK = ".sitegen-lock"
 
 _UNFINISHED = ".sitegen-unfinished"
 _DRAFTS = re.compile(re.escape(DRAFT) + "-")
-_OPTIONAL = re.compile(rf"{_DRAFTS.pattern}|(?:robots\.txt|opensearch\.xml|sitemap(?:-\d+)?\.xml)$")
+_OPTIONAL = re.compile(rf"{_DRAFTS.pattern}|(?:robots\.txt|status\.html|opensearch\.xml|sitemap(?:-\d+)?\.xml)$")
 _MARKER_TEXT = "sitegen writes this folder, and removes from it what the site no longer needs.\n"
 
 

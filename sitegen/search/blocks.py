@@ -3,7 +3,6 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 from msgspec import Struct
@@ -11,7 +10,7 @@ from msgspec import Struct
 from sitegen.catalogue import keys
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.catalogue.register import Row
-from sitegen.catalogue.texts import full_text
+from sitegen.catalogue.texts import Texts
 from sitegen.model.handle import series_of
 from sitegen.model.records import Document
 from sitegen.model.words import fold
@@ -31,10 +30,10 @@ class Analysis(Struct, array_like=True):
     """The total length of each field."""
 
 
-def analyse(catalogue: Catalogue, content: Path, block: Block) -> Analysis:
+def analyse(catalogue: Catalogue, texts: Texts, block: Block) -> Analysis:
     numbers = range(block.start - FIRST_DOCUMENT, block.ids.stop - FIRST_DOCUMENT)
     if block.full_text:
-        return _full_texts(catalogue, content, numbers)
+        return _full_texts(catalogue, texts, numbers)
     fields: dict[int, Fields] = {}
     exact: dict[str, list[int]] = defaultdict(list)
     facets: dict[str, list[int]] = defaultdict(list)
@@ -43,11 +42,11 @@ def analyse(catalogue: Catalogue, content: Path, block: Block) -> Analysis:
         exact[exact_term(page.title)].append(page_id)
         facets["type page"].append(page_id)
     rows = {row.number: row for row in catalogue.register_rows(numbers)}
-    for number, _, document in catalogue.documents(numbers):
+    for number, _, document, _ in catalogue.documents(numbers):
         document_id = FIRST_DOCUMENT + number
-        fields[document_id] = texts = _fields(document)
+        fields[document_id] = its_fields = _fields(document)
         for term in {
-            exact_term(text) for text in (texts[0][0], document.handle, document.doi) if text
+            exact_term(text) for text in (its_fields[0][0], document.handle, document.doi) if text
         }:
             exact[term].append(document_id)
         for term in _facets(document, rows[number]):
@@ -109,13 +108,13 @@ def _id_runs(lists: dict[str, list[int]], start: int, *, as_ranges: bool) -> Run
     )
 
 
-def _full_texts(catalogue: Catalogue, content: Path, numbers: range) -> Analysis:
+def _full_texts(catalogue: Catalogue, texts: Texts, numbers: range) -> Analysis:
     fields: dict[int, Fields] = {}
     for number, files in catalogue.inventory.text_files(numbers).items():
         fields[FIRST_DOCUMENT + number] = (
             [],
             [],
-            [full_text(content / file) for file in files],
+            [texts.of(file) for file in files],
             [],
         )
     occurrences = Occurrences(FIRST_DOCUMENT + numbers.start, fields)

@@ -3,17 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator
 from html import escape
-from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
-from sitegen.catalogue import keys, thesaurus
+from sitegen.catalogue import thesaurus
 from sitegen.catalogue.lookups import Catalogue, Held
-from sitegen.catalogue.texts import full_text
+from sitegen.catalogue.texts import Texts
 from sitegen.model import jel
 from sitegen.model.handle import series_of
-from sitegen.model.records import Document
 from sitegen.model.site_file import Maker, SiteFile
-from sitegen.model.url import LOCAL_FILES, doi_address
+from sitegen.model.url import doi_address, is_local
 from sitegen.search import layout
 from sitegen.search.layout import CARDS_PER_CHUNK, FIRST_DOCUMENT, card_keys, part
 from sitegen.search.shards import Shards
@@ -73,8 +72,7 @@ class CardFiles(NamedTuple):
     """What the browser shows, as against what it searches."""
 
     catalogue: Catalogue
-    settings: Settings
-    content: Path
+    texts: Texts
 
     def makers(self) -> dict[str, Maker]:
         return {
@@ -96,7 +94,7 @@ class CardFiles(NamedTuple):
             document_id, texts = FIRST_DOCUMENT + held.number, self.catalogue.texts_of(held)
             cards[document_id] = [*self._card(held), len(texts)]
             if texts:
-                text = " ".join(full_text(self.content / name) for name in texts)
+                text = " ".join(self.texts.of(name) for name in texts)
                 yield part(f"texts/{document_id // 1000}/{document_id}", text[:_SNIPPET_TEXT])
         yield part(layout.chunk_name(int(chunk)), cards)
 
@@ -111,18 +109,19 @@ class CardFiles(NamedTuple):
             names[:_CARD_NAMES] + (["et al."] if len(names) > _CARD_NAMES else []),
             document.date.as_iso() if document.date else "",
             self.catalogue.series_names([series])[series],
-            self._download(document),
+            self._download(held),
             document.abstract.as_plain()[:_CARD_TEXT],
             document.keywords,
         ]
 
-    def _download(self, document: Document) -> str | None:
+    def _download(self, held: Held) -> str | None:
         """Nothing for a print-only document, and an empty address where its file is missing."""
-        for file in sorted(document.files, key=lambda file: file.format != "application/pdf"):
-            name = keys.own_file(file.url, self.settings.base_url)
-            if name and (address := self.catalogue.own_address(name)):
-                return address
-            if not file.url.startswith(LOCAL_FILES):
+        document, copies = held.document, self.catalogue.local_copies(held)
+        pdfs_first = sorted(enumerate(document.files), key=lambda f: f[1].format != "application/pdf")
+        for place, file in pdfs_first:
+            if place in copies:
+                return quote(copies[place].path)
+            if not is_local(file.url):
                 return file.url
         return doi_address(document.doi) if document.doi else "" if document.online else None
 
@@ -160,7 +159,7 @@ class CardFiles(NamedTuple):
         """The advanced form's pick-list: each choice, followed by its synonyms."""
         if names := self.catalogue.attachments(thesaurus.FILE_NAME):
             yield part(
-                "keywords", thesaurus.parse_thesaurus((self.content / names[0]).read_bytes())
+                "keywords", thesaurus.parse_thesaurus((self.texts.content / names[0]).read_bytes())
             )
             return
         commonest = sorted(self.catalogue.children("keywords"), key=lambda each: -each.documents)

@@ -14,6 +14,7 @@ from sitegen.catalogue.database import note, open_database, set_note
 from sitegen.catalogue.inventory import Inventory
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.catalogue.store import read_store
+from sitegen.catalogue.texts import Texts
 from sitegen.catalogue.update import Changes
 from sitegen.search.blocks import Analysis, analyse
 from sitegen.search.layout import FIRST_DOCUMENT, SHARD_BYTES, Block
@@ -94,7 +95,7 @@ def _blocks(inventory: Inventory, changes: Changes | None) -> list[Block]:
 
 def _analysed(cache: Path, content: Path, block: Block) -> bytes:
     with closing(read_store(cache, with_lists=False)) as database:
-        return msgpack.encode(analyse(Catalogue(database), content, block))
+        return msgpack.encode(analyse(Catalogue(database), Texts(content, cache), block))
 
 
 def _store(index: sqlite3.Connection, block: Block, packed: bytes) -> dict[str, Lists]:

@@ -22,8 +22,9 @@ def expectations(data, real):
     for file, some in by_file.items():
         source = (real.content / file).read_bytes()
         reading = read(source, file)
+        records = {found.line: found.record for found in reading.records}
         for expected in some:
-            yield expected, dict(reading.records).get(expected["line"]), reading.problems, source
+            yield expected, records.get(expected["line"]), reading.problems, source
 
 
 def empty_keys(source, line, key):

@@ -10,6 +10,7 @@ from sitegen.model import jel
 from sitegen.model.date import Date, DoubtfulDateError, parse_date, parse_month
 from sitegen.model.keywords import parse_keywords
 from sitegen.model.language import parse_language
+from sitegen.model.orcid import parse_orcid
 from sitegen.model.problem import quoted
 from sitegen.model.url import file_address, parse_doi, web_address
 
@@ -106,6 +107,13 @@ def language(text: str, field: Field, log: Log) -> str:
     return code
 
 
+def orcid(text: str, field: Field, log: Log) -> str:
+    if not (found := parse_orcid(text)):
+        remedy = "Copy it from the person's page at orcid.org."
+        log.add(faults.BAD_VALUE, field.line, f"{quoted(text)} is no ORCID iD.", remedy=remedy)
+    return found
+
+
 def media_type(text: str, field: Field, log: Log) -> str:
     lowered = text.lower().partition(";")[0].strip()
     if not (
@@ -150,6 +158,7 @@ PARSERS: dict[str, Callable[[str, Field, Log], object]] = {
     "keywords": keywords,
     "doi": doi,
     "language": language,
+    "orcid": orcid,
     "format": media_type,
     "type": series_type,
 }

@@ -94,7 +94,7 @@ class _Fields:
                 )
             case "jel", _:
                 yield "Classification-JEL", ", ".join(value)
-            case _ if attribute != "type":
+            case _ if attribute not in ("type", "unrelated"):
                 yield self._name(attribute), value
 
     def _date(self, document: Document) -> Iterator[Line]:

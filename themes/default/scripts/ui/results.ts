@@ -42,7 +42,8 @@ function title(card: Card, highlighter: Highlighter): HTMLElement {
 }
 
 function access(card: Card): HTMLElement {
-  if (!card.handle) return element("span", {}, "A page of this site");
+  if (!card.handle)
+    return element("span", {}, card.path.includes("://") ? "A web page" : "A page of this site");
   if (card.download === null) return element("span", { class: "print" }, "Print only");
   const link = {
     class: "online",

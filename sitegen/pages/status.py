@@ -1,0 +1,43 @@
+"""The status page: when each source last changed, and whether it can be harvested."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+import msgspec
+
+from sitegen.catalogue import harvested
+from sitegen.model.date import Date, parse_date
+from sitegen.model.site_file import SiteFile
+from sitegen.pages.site import Renderer
+
+
+class SourceStatus(NamedTuple):
+    """Without the source's address, which may hold a key or be on a private network."""
+
+    title: str
+    kind: str
+    state: str
+    """Nothing, before the first harvest."""
+    last_change: Date | None = None
+    since: Date | None = None
+    reason: str = ""
+
+
+def status_page(renderer: Renderer, _: str) -> Iterator[SiteFile]:
+    if not (sources := renderer.site.settings.sources):
+        return
+    known: dict[str, harvested.Health] = {}
+    for name in renderer.catalogue.attachments(harvested.STATUS_FILE)[:1]:
+        data = (renderer.site.content / name).read_bytes()
+        with suppress(msgspec.DecodeError):  # The next harvest writes it anew.
+            known = msgspec.json.decode(data, type=harvested.Status).sources
+    rows = [_row(each.title or each.name, each.kind, known.get(each.name)) for each in sources]
+    yield renderer.page("status.html", "status.html", sources=rows)
+
+
+def _row(title: str, kind: str, health: harvested.Health | None) -> SourceStatus:
+    if not health:
+        return SourceStatus(title, kind, "")
+    days = (parse_date(day) if day else None for day in (health.last_change, health.since))
+    return SourceStatus(title, kind, health.state, next(days), next(days), health.reason)
