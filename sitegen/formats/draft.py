@@ -1,15 +1,16 @@
 """A document as a reference manager, a sheet or a web page gives it, and its way into the model."""
 
+import re
 from dataclasses import dataclass, field
 
-from sitegen.formats.reading import MAX_FIELD_CHARACTERS, Located, Reading
+from sitegen.formats.reading import MAX_FIELD_CHARACTERS, Hints, Located, Reading, as_text
 from sitegen.model.date import Date, DoubtfulDateError, parse_date
 from sitegen.model.jel import parse_jel
 from sitegen.model.language import parse_language
 from sitegen.model.problem import Fault, Problem, quoted
 from sitegen.model.records import Authorship, Document, DocumentType, File, Organisation
 from sitegen.model.text import RichText, plain_text
-from sitegen.model.url import file_address, parse_doi
+from sitegen.model.url import LOCAL_FILES, document_ending, file_address, parse_doi, web_address
 
 WRONG_FORMAT = Fault("wrong-format", "error", "No records are read from it.", "")
 NO_TITLE = Fault("no-title", "error", "The record is left out.", "Give it a title.")
@@ -17,6 +18,33 @@ BAD_VALUE = Fault("bad-value", "warning", "The value is left out.", "Correct it.
 BAD_DATE = Fault(
     "bad-date", "warning", "Only what is certain of the date is kept.", "Write it like 2004-05-17."
 )
+
+_REPEC_HANDLE = re.compile(r"(?i)repec:[a-z0-9]{3}:[a-z0-9]{6}:\S+")
+_WEB_PAGE = re.compile(r"(?i)\s*+(?:<[?!][^>]{0,500}>\s*+){0,5}<(?:html|head|body|title|h1)\b")
+_PAGE_TITLE = re.compile(r"(?i)<(?:title|h1)[^<>]{0,200}>([^<]{1,200})")
+_SIGNATURES = {
+    b"%PDF-": "a PDF file",
+    b"PK\x03\x04": "a zip archive or an Office file",
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
+    b"\x1f\x8b": "compressed with gzip",
+}
+_SCHEME = re.compile(r"(?i)(?!file:)[a-z][a-z0-9+.-]+:")
+# The first that matches wins: a "book section" is no book, and a "working paper" no article.
+_TYPE_WORDS: dict[DocumentType, re.Pattern[str]] = {
+    "paper": re.compile("working|discussion|preprint|report|rprt|thes|препринт"),
+    "chapter": re.compile(
+        "chap|section|in(?:book|coll|proc)|conf|cpaper|proceedings.(?:pa|ar)|глав"
+    ),
+    "article": re.compile("article|jour|review|letter|editorial|erratum|mgzn|news|стать"),
+    "book": re.compile("book|monograph|proceedings|collection|книг|монограф"),
+    "software": re.compile("software|program|^comp$"),
+}
+
+
+def document_type(name: str, default: DocumentType = "paper") -> DocumentType:
+    """The nearest of our types to what a reference manager or a sheet calls a document."""
+    name = name.lower()
+    return next((kind for kind, words in _TYPE_WORDS.items() if words.search(name)), default)
 
 
 @dataclass
@@ -43,6 +71,33 @@ class Draft:
     details: dict[str, str] = field(default_factory=dict)
     """By the name of any other text attribute of `Document`: `number`, `journal`, `pages`."""
 
+    def attach(self, location: str) -> None:
+        """A file or a page, on the web or on someone's disk."""
+        location = location.strip()
+        if parse_doi(location) or web_address(location) or _SCHEME.match(location):
+            self.files.append(File(location))
+        elif location and location not in self.local_files:
+            self.local_files.append(location)
+
+    def link(self, address: str) -> None:
+        """What should be a web address, and is reported unless it is one or names a file."""
+        if document_ending(address.strip()) or address.startswith(("file:", LOCAL_FILES)):
+            self.attach(address)
+        else:
+            self.files.append(File(address))
+
+    def identify(self, identifier: str) -> None:
+        """Takes a RePEc handle as the handle, and anything else as the key."""
+        if _REPEC_HANDLE.fullmatch(identifier := identifier.strip()):
+            self.handle = self.handle or identifier
+        else:
+            self.key = self.key or identifier
+
+    def appeared_in(self, name: str) -> None:
+        """The journal, the book or the series, as the type has it."""
+        attribute = {"article": "journal", "chapter": "book_title"}.get(self.type, "series_name")
+        self.details[attribute] = self.details.get(attribute) or name
+
 
 class Collector:
     """The records and the problems of one file."""
@@ -55,14 +110,36 @@ class Collector:
         self.reading.problems.append(problem := fault.at(self.file, line, message, remedy=remedy))
         return problem
 
+    def text(self, data: bytes, hints: Hints, expected: str) -> str:
+        """The file with plain line breaks; or nothing and a report, if it is something else."""
+        found = next((kind for start, kind in _SIGNATURES.items() if data.startswith(start)), "")
+        text = "" if found else as_text(data, hints.charset).lstrip("\ufeff")
+        if found := found or web_page(text) or ("binary data" if "\0" in text else ""):
+            remedy = f"Download or save it again, as {expected}."
+            self.report(WRONG_FORMAT, 1, f"The file is {found}, not {expected}.", remedy=remedy)
+            return ""
+        return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+    def document(self, draft: Draft) -> Document:
+        return _Conversion(draft, self).document()
+
     def add(self, draft: Draft) -> None:
-        document = _Conversion(draft, self).document()
-        if document.title:
-            located = Located(draft.line, document, draft.key, tuple(draft.local_files))
-            self.reading.records.append(located)
+        self.keep(Located(draft.line, self.document(draft), draft.key, tuple(draft.local_files)))
+
+    def keep(self, located: Located) -> None:
+        if isinstance(located.record, Document) and not located.record.title:
+            named = f" {quoted(located.key)}" if located.key else ""
+            self.report(NO_TITLE, located.line, f"The record{named} has no title.")
         else:
-            named = f" {quoted(draft.key)}" if draft.key else ""
-            self.report(NO_TITLE, draft.line, f"The record{named} has no title.")
+            self.reading.records.append(located)
+
+
+def web_page(text: str) -> str:
+    """What to call a page that a server sent in place of a file. Nothing, for any other text."""
+    if not _WEB_PAGE.match(text) and text.lstrip()[:14].lower() != "<!doctype html":
+        return ""
+    title = _PAGE_TITLE.search(text[:20_000])
+    return f"a web page ({quoted(plain_text(title[1]))})" if title else "a web page"
 
 
 class _Conversion:
@@ -128,7 +205,7 @@ class _Conversion:
         files: dict[str, File] = {}
         for file in self._draft.files:
             text = self._bounded("address", file.url).strip()
-            if url := file_address(text):
+            if url := text if parse_doi(text) else file_address(text):
                 files.setdefault(url, File(url, file.format, file.function, "", file.restriction))
             elif text:
                 self._refuse(f"{quoted(text)} is no web address.", "Start it with https://.")

@@ -54,6 +54,11 @@ class RichText(Struct, frozen=True, array_like=True, gc=False):
             return cls(text.replace(">", "&gt;"))
         return cls(" ".join("".join(_safe_parts(text)).split()))
 
+    @classmethod
+    def from_html(cls, markup: str) -> "RichText":
+        """Gives back the value whose `html` this is, and makes any other markup safe."""
+        return cls.from_source(re.sub(r"[\\`]|[^\x00-\x7f]", lambda m: f"&#{ord(m[0])};", markup))
+
     def as_plain(self) -> str:
         text = self.html
         if "<" in text:

@@ -1,21 +1,27 @@
-"""Our own format for programs: a JSON object a line, a line a document."""
+"""Documents as lines of JSON, which hold all of them, private fields too."""
 
 from collections.abc import Iterable, Iterator
 
 from msgspec import json, to_builtins
 
 from sitegen.model.handle import series_of
-from sitegen.model.records import Authorship
+from sitegen.model.records import Authorship, Document
 from sitegen.model.reference import Reference
+from sitegen.model.text import RichText
 
 
 def write(references: Iterable[Reference]) -> Iterator[str]:
     for reference in references:
-        yield json.encode(_line(reference)).decode() + "\n"
+        document = reference.document
+        yield _line(document, {"series": series_of(document.handle), "path": reference.path})
 
 
-def _line(reference: Reference) -> dict[str, object]:
-    document = reference.document
+def line_of(document: Document, key: str = "") -> str:
+    """A line, with its line break, that the reader reads as this document and key."""
+    return _line(document, {"key": key} if key else {})
+
+
+def _line(document: Document, more: dict[str, str]) -> str:
     always = {
         "handle": document.handle,
         "type": document.type,
@@ -26,19 +32,21 @@ def _line(reference: Reference) -> dict[str, object]:
         "keywords": document.keywords,
         "jel": document.jel,
         "files": document.files,
-        "series": series_of(document.handle),
-        "path": reference.path,
+        **more,
     }
     optional = to_builtins(document) | {
         "record": None,
         "editors": [_person(editor) for editor in document.editors],
         "revised": [date.as_iso() for date in document.revised],
-        "title_html": "<" in document.title.html and document.title.html,
-        "abstract_html": "<" in document.abstract.html and document.abstract.html,
+        "title_html": _html_if_needed(document.title),
+        "abstract_html": _html_if_needed(document.abstract),
     }
-    return always | {
-        name: value for name, value in optional.items() if value and name not in always
-    }
+    filled = {name: value for name, value in optional.items() if value and name not in always}
+    return json.encode(always | filled).decode() + "\n"
+
+
+def _html_if_needed(text: RichText) -> str:
+    return "" if RichText.from_source(text.as_plain()) == text else text.html
 
 
 def _person(person: Authorship) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""CSL-JSON, the input of citation processors."""
+"""Documents as CSL-JSON."""
 
 from collections.abc import Iterable, Iterator
 

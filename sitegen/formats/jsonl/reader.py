@@ -1,0 +1,173 @@
+"""Lines of JSON as documents: exactly those that we wrote, and whatever a user's script meant."""
+
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from sitegen.formats.draft import BAD_VALUE, Collector, Draft, document_type
+from sitegen.formats.names import parse_names
+from sitegen.formats.reading import DAMAGED, MAX_FIELD_CHARACTERS, Hints, Located, Reading
+from sitegen.model.date import Date, parse_date
+from sitegen.model.keywords import parse_keywords
+from sitegen.model.name import Name
+from sitegen.model.problem import quoted
+from sitegen.model.records import Authorship, Document, File, Organisation, Pairs
+from sitegen.model.text import RichText
+from sitegen.model.url import file_address, web_address
+
+T = TypeVar("T")
+
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+_TEXTS = [field.name for field in msgspec.structs.fields(Document) if field.type is str]
+_CHECKED_BY_DRAFT = ("doi", "language")
+
+
+def read(data: bytes, file: str, hints: Hints) -> Reading:
+    collector = Collector(file)
+    for number, line in enumerate(collector.text(data, hints, "JSON lines").split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            fields = msgspec.json.decode(line, type=dict[str, Any])
+        except (msgspec.DecodeError, RecursionError) as error:
+            remedy = "Write each record as one JSON object, on one line."
+            collector.report(DAMAGED, number, f"The line is no record: {error}.", remedy=remedy)
+        else:
+            _Line(fields, number, collector).add()
+    return collector.reading
+
+
+class _Line:
+    """Anyone may have written it, so each value is checked, and a bad one costs only itself."""
+
+    def __init__(self, fields: dict[str, Any], number: int, collector: Collector) -> None:
+        self._fields, self._number, self._collector = fields, number, collector
+
+    def add(self) -> None:
+        draft = self._draft()
+        document = replace(self._collector.document(draft), **self._exact_values())
+        located = Located(self._number, document, draft.key, tuple(draft.local_files))
+        if document.handle and "title" in self._fields:  # ReDIF has documents without a title.
+            self._collector.reading.records.append(located)
+        else:
+            self._collector.keep(located)
+
+    def _draft(self) -> Draft:
+        draft = Draft(
+            line=self._number,
+            key=self._get("key", _text) or "",
+            type=document_type(self._get("type", _text) or ""),
+            date=self._get("date", _text) or self._get("year", _text) or "",
+            jel=" ".join(self._list("jel", _text)),
+            doi=self._get("doi", _text) or "",
+            language=self._get("language", _text) or "",
+        )
+        for file in self._list("files", _file):
+            if file_address(file.url):
+                draft.files.append(file)
+            else:
+                draft.attach(file.url)
+        return draft
+
+    def _exact_values(self) -> dict[str, Any]:
+        """Those that a draft has no room for, or would tidy a second time."""
+        texts = {name: self._get(name, _text) for name in _TEXTS if name not in _CHECKED_BY_DRAFT}
+        files = [replace(f, url=file_address(f.url)) for f in self._list("files", _file)]
+        keywords = self._list("keywords", _text)
+        if isinstance(self._fields.get("keywords"), str):
+            keywords = parse_keywords("".join(keywords))
+        values = texts | {
+            "handle": (texts["handle"] or "").replace(" ", ""),
+            "order_url": web_address(texts["order_url"] or ""),
+            "title": self._rich("title"),
+            "abstract": self._rich("abstract"),
+            "authors": tuple(p for people in self._list("authors", _people) for p in people),
+            "editors": tuple(p for people in self._list("editors", _people) for p in people),
+            "providers": tuple(self._list("providers", _organisation)),
+            "revised": tuple(self._list("revised", _date)),
+            "keywords": tuple(filter(None, keywords)),
+            "files": tuple(file for file in files if file.url),
+            **{n: self._get(n, _pairs) for n in ("classifications", "local_fields", "related")},
+        }
+        return {name: value for name, value in values.items() if value}
+
+    def _rich(self, name: str) -> RichText | None:
+        marked_up = self._get(f"{name}_html", lambda value: RichText.from_html(_typed(value, str)))
+        return marked_up or self._get(name, lambda value: RichText.from_source(_text(value)))
+
+    def _get(self, name: str, parse: Callable[[Any], T]) -> T | None:
+        value = self._fields.get(name)
+        return None if value is None else self._parsed(name, value, parse)
+
+    def _list(self, name: str, parse: Callable[[Any], T]) -> list[T]:
+        value = self._fields.get(name) or []
+        items = (self._parsed(name, i, parse) for i in (value if type(value) is list else [value]))
+        return [item for item in items if item is not None]
+
+    def _parsed(self, name: str, value: Any, parse: Callable[[Any], T]) -> T | None:
+        try:
+            return parse(value)
+        except (ValueError, msgspec.ValidationError) as error:
+            message = f"{quoted(name)} cannot be read: {error}."
+            if message not in [p.message for p in self._problems_so_far()]:
+                self._collector.report(BAD_VALUE, self._number, message)
+            return None
+
+    def _problems_so_far(self) -> list[Any]:
+        return [p for p in self._collector.reading.problems[-20:] if p.line == self._number]
+
+
+def _typed(value: Any, kind: type[T]) -> T:
+    return msgspec.convert(value, kind)
+
+
+def _text(value: Any) -> str:
+    text = str(value) if type(value) is int else _typed(value, str)
+    if len(text) > MAX_FIELD_CHARACTERS:
+        raise ValueError(f"it has over {MAX_FIELD_CHARACTERS:,} characters")
+    return _CONTROLS.sub(" ", text).strip(" ")
+
+
+def _texts(value: Any, kind: type[msgspec.Struct]) -> dict[str, str]:
+    """Those of an object's values that this kind of record keeps as text."""
+    names = set(kind.__struct_fields__) - {"workplaces"}
+    texts = {name: _text(v) for name, v in _typed(value, dict).items() if v and name in names}
+    if "homepage" in texts:
+        texts["homepage"] = web_address(texts["homepage"])
+    return texts
+
+
+def _date(value: Any) -> Date:
+    return parse_date(_text(value))
+
+
+def _pairs(value: Any) -> Pairs:
+    pairs = tuple((_text(a), _text(b)) for a, b in msgspec.convert(value, Pairs))
+    # The first of a pair becomes the name of a field in ReDIF.
+    if any(not re.fullmatch(r"[^\s:]+", name) for name, _ in pairs):
+        raise ValueError("it has a pair that does not start with the name of a field")
+    return pairs
+
+
+def _file(value: Any) -> File:
+    return File(_text(value)) if isinstance(value, str) else _typed(_texts(value, File), File)
+
+
+def _organisation(value: Any) -> Organisation:
+    is_name = isinstance(value, str)
+    return Organisation(_text(value)) if is_name else Organisation(**_texts(value, Organisation))
+
+
+def _people(value: Any) -> list[Authorship]:
+    if isinstance(value, str):
+        return parse_names(_text(value))
+    details, parts = _texts(value, Authorship), _texts(value, Name)
+    full = details.pop("name", "")
+    names = [Name(**parts)] if parts.get("family") else [p.name for p in parse_names(full)]
+    if not names:
+        raise ValueError("a person has no name")
+    workplaces = tuple(map(_organisation, _typed(value.get("workplaces") or [], list)))
+    return [Authorship(name, workplaces, **details) for name in names]

@@ -1,0 +1,1 @@
+"""Tables with a row a document: CSV, TSV and xlsx."""

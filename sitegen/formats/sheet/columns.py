@@ -1,0 +1,97 @@
+"""Which column of a sheet holds which field."""
+
+import re
+from collections.abc import Mapping
+
+from sitegen.model.words import fold
+
+# Where a sheet has several of a field's headings, the earlier one here wins.
+_HEADINGS = {
+    "title": "title, document title, article title, paper title, title of paper, title of the paper,"
+    " working paper title, titel, titre, título, titolo, название, заглавие, заголовок,"
+    " наименование, название статьи, название работы, название публикации",
+    "authors": "author full names, authors, author, author names, author name, creators, creator,"
+    " co-authors, co-author, coauthors, autoren, autor, auteurs, auteur, autores, autori,"
+    " авторы, автор, фио автора, фио авторов, соавторы",
+    "editors": "editors, editor, book editors, редакторы, редактор",
+    "date": "date, publication date, date of publication, date published, published, issued,"
+    " date issued, issue date, creation date, release date, datum, fecha,"
+    " дата, дата публикации, дата издания, дата выхода",
+    "year": "year, publication year, year of publication, year published, pub year, jahr, année,"
+    " año, anno, год, год издания, год публикации, год выпуска",
+    "month": "month, publication month, месяц",
+    "abstract": "abstract, abstract note, summary, description, zusammenfassung, résumé, resumen,"
+    " аннотация, реферат, резюме, описание",
+    "keywords": "keywords, keyword, key words, author keywords, manual tags, tags, schlagwörter,"
+    " mots-clés, palabras clave, ключевые слова",
+    "jel": "jel, jel codes, jel code, jel classification, jel classifications, classification jel,"
+    " коды jel, код jel, классификация jel",
+    "number": "paper number, paper no, working paper number, working paper no, wp number, wp no, wp,"
+    " discussion paper number, discussion paper no, dp number, dp no, report number, report no,"
+    " number, no, nr, num, nummer, numéro, series number, номер, номер препринта, номер работы",
+    "series": "series, series title, series name, reihe, серия",
+    "type": "item type, document type, type, publication type, тип, тип публикации, вид",
+    "journal": "journal, journal title, journal name, журнал",
+    "book_title": "book title, сборник",
+    "published_in": "published in, publication title, source title, publication, источник, издание",
+    "volume": "volume, vol, том",
+    "issue": "issue, выпуск",
+    "pages": "pages, page range, pp, страницы, стр",
+    "first_page": "first page, page start, start page",
+    "last_page": "last page, page end, end page",
+    "publisher": "publisher, book publisher, institution, издательство, издатель",
+    "edition": "edition",
+    "language": "language, article language, language of original document, язык",
+    "doi": "doi, doi link",
+    "isbn": "isbn",
+    "url": "url, urls, link, links, web link, full text link, full text url, article url, pdf url,"
+    " pdf link, file url, download, download link, ссылка",
+    "file": "file, files, file name, file path, pdf, pdf file, full text, attachment, attachments,"
+    " file attachments, файл, имя файла, полный текст",
+    "handle": "handle, repec handle",
+    "key": "key, citation key, id, eid, ut unique wos id, pui, accession number, pmid",
+    "note": "",  # Notes are private, unless the settings name their column.
+}  # fmt: skip
+FIELDS = tuple(_HEADINGS)
+"""What the `columns` of a source may map."""
+
+_NUMBERED = re.compile(r"(author|autor|автор|keyword|file|url|link)\d\d?")
+_REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+
+Columns = dict[str, list[int]]
+"""The positions of each field's columns, the best first."""
+
+
+def heading_key(heading: str) -> str:
+    """What is left of a heading when case, spaces and punctuation do not count."""
+    return fold(heading[:200].replace("#", " no ")).replace(" ", "")
+
+
+_KNOWN = {
+    heading_key(heading): (field, rank)
+    for field, headings in _HEADINGS.items()
+    for rank, heading in enumerate(headings.split(","))
+    if heading
+}
+
+
+def find_columns(headings: Mapping[int, str], mapped: Mapping[str, str]) -> Columns:
+    """A field in `mapped` is in that column alone, so an empty heading turns it off."""
+    chosen = {heading_key(heading): field for field, heading in mapped.items() if heading}
+    found: list[tuple[int, int, str]] = []
+    for position, heading in headings.items():
+        if field := chosen.get(heading_key(heading)):
+            found.append((0, position, field))
+        elif (known := _known(heading)) and known[0] not in mapped:
+            found.append((known[1], position, known[0]))
+    columns: Columns = {}
+    for _, position, field in sorted(found):
+        columns.setdefault(field, []).append(position)
+    return columns
+
+
+def _known(heading: str) -> tuple[str, int] | None:
+    key = heading_key(heading)
+    if numbered := _NUMBERED.fullmatch(key):
+        key = numbered[1]
+    return _KNOWN.get(key) or _KNOWN.get(heading_key(_REMARK.sub("", heading[:200])))
