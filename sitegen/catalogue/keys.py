@@ -30,8 +30,8 @@ def of_record(record: Record) -> str:
             return f"series:{record.handle.lower()}"
         case Archive():
             return f"archive:{record.handle.lower()}"
-        case Person() if slug := author_slug(record.name):
-            return f"author:{slug}"
+        case Person():
+            return f"person:{record.handle.lower()}"
     return f"other:{record.handle.lower()}"
 
 

@@ -8,7 +8,7 @@ from sitegen.catalogue import keys
 from sitegen.catalogue.database import AMONG, listed
 from sitegen.catalogue.descriptions import descriptions
 from sitegen.model.handle import UNFILED, spelt
-from sitegen.model.records import Archive, Person, Series
+from sitegen.model.records import Archive, Series
 
 # From the lists that hold documents up to the lists of lists.
 _LEVELS = (
@@ -69,10 +69,10 @@ def _of_documents(store: sqlite3.Connection, level: list[str]) -> dict[str, List
     for key, label, other_label, count in store.execute(query, among):
         usual = label if label == other_label else _usual_label(store, key)
         found[key] = Listing(key, keys.parent(key, usual), usual, count, 0, False)
-    for (key,) in store.execute(f"SELECT key FROM descriptions WHERE key {AMONG}", among):
-        if isinstance(person := descriptions(store, key)[0], Person):
-            label, count = keys.name_label(person.name), found[key].documents if key in found else 0
-            found[key] = Listing(key, keys.parent(key, label), label, count, 0, True)
+    people = f"SELECT key, label FROM people WHERE label != '' AND key {AMONG}"
+    for key, label in store.execute(people, among):
+        count = found[key].documents if key in found else 0
+        found[key] = Listing(key, keys.parent(key, label), label, count, 0, True)
     return found
 
 

@@ -5,9 +5,10 @@ a key that it read has changed, so nothing else needs code for invalidation.
 """
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import starmap
 from operator import attrgetter
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from msgspec import json, msgpack
@@ -20,7 +21,7 @@ from sitegen.catalogue.lists import Listing
 from sitegen.catalogue.local_files import LocalFile, Role, paths_beside, texts_among, with_addresses
 from sitegen.catalogue.register import Row
 from sitegen.model.page import Page
-from sitegen.model.records import Archive, Document, Person, Record, Series
+from sitegen.model.records import Archive, Authorship, Document, Person, Record, Series
 
 _DOCUMENT = msgpack.Decoder(Document)
 _ENTRY, _ENTRIES = json.Decoder(Entry), json.Decoder(list[Entry])
@@ -34,6 +35,16 @@ class Held(NamedTuple):
     path: str
     document: Document
     local_files: Sequence[LocalFile] = ()
+    credits: Mapping[int, str] = MappingProxyType({})
+    """The pages of those of its people, by place, whose names do not say."""
+
+    def people(self) -> list[tuple[Authorship, str]]:
+        """Its authors and editors, each with the slug of their page; nothing for "Anonymous"."""
+        people = self.document.authors + self.document.editors
+        return [
+            (person, self.credits.get(place) or keys.author_slug(person.name))
+            for place, person in enumerate(people)
+        ]
 
 
 class LocalCopy(NamedTuple):

@@ -16,7 +16,7 @@ _RECORDS, _LISTS = "catalogue.db", "lists.db"
 
 _RECORDS_SCHEMA = """
 -- As read from the content folder.
-CREATE TABLE files (name PRIMARY KEY, stamp, records);
+CREATE TABLE files (name PRIMARY KEY, stamp, records, renamed);
 CREATE TABLE attachments (name PRIMARY KEY, key, stamp);
 CREATE INDEX attachments_by_key ON attachments (key);
 CREATE TABLE records (
@@ -29,6 +29,9 @@ CREATE TABLE bodies (id INTEGER PRIMARY KEY, data);
 CREATE TABLE entries (id INTEGER PRIMARY KEY, filings, entry);
 CREATE TABLE local_files (id, place, name, role, key);
 CREATE INDEX local_files_by_record ON local_files (id);
+CREATE TABLE signatures (id, place, slug, label, identifiers, details);
+CREATE INDEX signatures_by_record ON signatures (id);
+CREATE INDEX identified_signatures ON signatures (id) WHERE identifiers != '';
 CREATE TABLE proposals (id INTEGER PRIMARY KEY, source, proposal);
 CREATE INDEX proposals_by_source ON proposals (source);
 CREATE TABLE implied (source PRIMARY KEY);
@@ -53,10 +56,18 @@ CREATE TABLE members (key, number, label, PRIMARY KEY (key, number)) WITHOUT ROW
 CREATE TABLE lists (key PRIMARY KEY, parent, label, documents, children, described) WITHOUT ROWID;
 CREATE INDEX lists_by_parent ON lists (parent, label, documents, children, described);
 
+-- People: the spellings of names, and where an identifier or a correction overrules a name.
+CREATE TABLE names (slug PRIMARY KEY, spelling, kin, label) WITHOUT ROWID;
+CREATE INDEX names_by_spelling ON names (spelling);
+CREATE INDEX names_by_kin ON names (kin, label);
+CREATE TABLE credits (number, place, slug, page, label, is_identified, PRIMARY KEY (number, place));
+CREATE INDEX credits_by_slug ON credits (slug);
+CREATE TABLE people (key PRIMARY KEY, label, profile) WITHOUT ROWID;
+
 -- The authors of register.tsv.
 CREATE TABLE register_authors (path PRIMARY KEY, number) WITHOUT ROWID
 """
-JOINED_TABLES = ("documents", "descriptions", "filed", "lines", "members", "lists")
+JOINED_TABLES = ("documents", "descriptions", "filed", "lines", "members", "lists", "names", "credits", "people")
 
 
 def open_store(cache: Path) -> sqlite3.Connection:

@@ -42,7 +42,7 @@ def analyse(catalogue: Catalogue, texts: Texts, block: Block) -> Analysis:
         exact[exact_term(page.title)].append(page_id)
         facets["type page"].append(page_id)
     rows = {row.number: row for row in catalogue.register_rows(numbers)}
-    for number, _, document, _ in catalogue.documents(numbers):
+    for number, _, document, *_ in catalogue.documents(numbers):
         document_id = FIRST_DOCUMENT + number
         fields[document_id] = its_fields = _fields(document)
         for term in {
