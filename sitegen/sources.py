@@ -1,11 +1,14 @@
 """A `[[source]]` of `site.toml`."""
 
+import re
 from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
 from sitegen.formats.reading import Hints
+
+SCHEMES = ("http", "https", "ftp")
 
 
 class Source(Struct, frozen=True, forbid_unknown_fields=True):
@@ -45,4 +48,16 @@ class Source(Struct, frozen=True, forbid_unknown_fields=True):
         return f"harvested/{self.name}/"
 
     def hints(self) -> Hints:
-        return Hints(self.charset, self.url, self.columns, self.selectors)
+        return Hints(self.charset, without_login(self.url), self.columns, self.selectors)
+
+
+def without_login(url: str) -> str:
+    return re.sub(r"^([A-Za-z]+://)[^/?#\\]*@", r"\1", url)
+
+
+def is_charset(name: str) -> bool:
+    try:
+        b"a".decode(name, "ignore")
+    except (LookupError, ValueError):
+        return False
+    return True

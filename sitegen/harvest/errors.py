@@ -1,0 +1,36 @@
+"""Why a source, or one file of it, could not be had."""
+
+
+class HarvestError(Exception):
+    """Fails the source, unless its kind catches it.
+
+    The reason is a sentence that the status page publishes, so the address is kept apart from it.
+    """
+
+    def __init__(self, reason: str, url: str = "", *, remedy: str = "") -> None:
+        super().__init__(reason)
+        self.reason, self.url, self.remedy = reason, url, remedy
+
+
+class FetchError(HarvestError):
+    """One address gave no whole reply, even after retries. Others may."""
+
+    def __init__(self, reason: str, url: str = "", *, status: int = 0) -> None:
+        super().__init__(reason, url)
+        self.status = status
+        """Of HTTP, if the server answered. FTP's refusal of a file counts as 404."""
+
+    @property
+    def is_gone(self) -> bool:
+        return self.status in (404, 410)
+
+
+class RefusedError(FetchError):
+    """We would not: the address is private or out of bounds, or the reply too large."""
+
+
+class PassingError(FetchError):
+    """A fault that may pass, and so is worth another try."""
+
+    wait = 0.0
+    """The seconds that the server asked for."""

@@ -1,0 +1,61 @@
+"""One request and its answer, alike for HTTP and FTP."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from sitegen.harvest.errors import RefusedError
+from sitegen.harvest.network import Place
+
+
+class Validators(Struct, frozen=True, omit_defaults=True):
+    """What lets a server say that a file has not changed."""
+
+    etag: str = ""
+    modified: str = ""
+
+
+NO_VALIDATORS = Validators()
+
+
+class Request(NamedTuple):
+    url: str
+    place: Place
+    validators: Validators
+    limit: int
+    accept: tuple[int, ...]
+    login: tuple[str, str] | None
+
+
+class Reply(NamedTuple):
+    url: str
+    """After redirects, and without a password. Resolve links against this."""
+    status: int
+    data: bytes = b""
+    validators: Validators = NO_VALIDATORS
+    media_type: str = ""
+    """In lower case, without parameters."""
+    charset: str = ""
+    """If the server declared one that Python knows."""
+    file_name: str = ""
+    """From Content-Disposition."""
+    location: str = ""
+
+    @property
+    def unchanged(self) -> bool:
+        """The validators still hold, so there is no data."""
+        return self.status == 304
+
+
+def gathered(chunks: Iterable[bytes], request: Request) -> bytes:
+    data = bytearray()
+    for chunk in chunks:
+        data += chunk
+        refuse_larger(len(data), request)
+    return bytes(data)
+
+
+def refuse_larger(size: int, request: Request) -> None:
+    if size > request.limit:
+        raise RefusedError(f"The file is larger than {request.limit / 2**20:g} MB.", request.url)

@@ -1,0 +1,205 @@
+"""A source's new copy, staged beside the old one until it is complete."""
+
+import hashlib
+import os
+import re
+import shutil
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from anyascii import anyascii
+from msgspec import Struct
+
+from sitegen.harvest.errors import HarvestError
+from sitegen.harvest.limits import Limits
+from sitegen.harvest.reply import NO_VALIDATORS, Validators
+
+STATE_FILE = ".state.json"
+_VERSION = 1
+_FIT_PART = re.compile(r"[a-z0-9][a-z0-9._-]{0,79}(?<!\.)")
+_RESERVED = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")
+
+
+class _Entry(Struct, frozen=True, omit_defaults=True):
+    digest: str
+    origin: str = ""
+    """A digest of the address that the validators belong to, which may hold a secret."""
+    validators: Validators = NO_VALIDATORS
+
+
+class _State(Struct):
+    version: int
+    settings: str
+    memory: dict[str, str]
+    files: dict[str, _Entry]
+
+
+def safe_name(remote: str) -> str:
+    """One part of a path, from a remote name. It keeps the ending, and is fit for any system.
+
+    Names that differ only in case give the same result, and no others do.
+    """
+    name = remote.lower()
+    if _FIT_PART.fullmatch(name) and not _RESERVED.fullmatch(name):
+        return name
+    stem, ending = (re.sub(r"[^a-z0-9]+", "-", anyascii(p).lower()) for p in os.path.splitext(name))
+    stem, ending = stem.strip("-")[:50] or "file", ending.strip("-")[:10]
+    return f"{stem}-{_digest(name.encode(errors='replace'))[:8]}{ending and '.' + ending}"
+
+
+class Copy:
+    """The new copy starts empty: an old file that is neither put nor kept is removed.
+
+    Names are relative to the source's folder, with `/`. The build ignores those that start with a
+    dot, which suits what a kind must remember of a page that holds no records.
+    """
+
+    def __init__(self, folder: Path, stage: Path, settings: bytes, limits: Limits) -> None:
+        self._folder, self._stage, self._limits = folder, stage, limits
+        self._settings = _digest(settings)
+        self._old = {name: _Entry(_digest_of(folder / name)) for name in _names_in(folder)}
+        self._new: dict[str, _Entry] = {}
+        self._staged_bytes = 0
+        self._lock = threading.Lock()
+        self.memory: dict[str, str] = {}
+        """The kind's own state, such as a date to go on from. It is saved with a complete harvest,
+        and comes back empty if the settings or any file of the old copy have changed since."""
+        self._recall()
+
+    def old_names(self) -> list[str]:
+        return sorted(self._old)
+
+    def old(self, name: str) -> bytes | None:
+        return (self._folder / name).read_bytes() if name in self._old else None
+
+    def names(self) -> list[str]:
+        with self._lock:
+            return sorted(self._new)
+
+    def read(self, name: str) -> bytes:
+        """From the new copy."""
+        return ((self._stage if self.is_changed(name) else self._folder) / name).read_bytes()
+
+    def is_changed(self, name: str) -> bool:
+        old, new = self._old.get(name), self._new.get(name)
+        return (old and old.digest) != (new and new.digest)
+
+    def validators(self, name: str, url: str) -> Validators:
+        """Empty unless the old file is just as it was put from this address, with these settings.
+
+        So after an unchanged reply, `keep` always succeeds.
+        """
+        entry = self._old.get(name)
+        return entry.validators if entry and entry.origin == _origin(url) else NO_VALIDATORS
+
+    def put(
+        self, name: str, data: bytes, url: str = "", validators: Validators = NO_VALIDATORS
+    ) -> None:
+        """`data` may be what was made of the reply, such as its text. `url` is as it was asked."""
+        if re.search(r"[\\:\0]|(?:^|/)\.{0,2}(?:/|$)", name) or name == STATE_FILE:
+            raise HarvestError("The source names a file that cannot be stored.", url)
+        is_validated = validators != NO_VALIDATORS
+        entry = _Entry(_digest(data), _origin(url) if is_validated else "", validators)
+        if name not in self._old or self._old[name].digest != entry.digest:
+            self._count(len(data))
+            _write(self._stage / name, data)
+        with self._lock:
+            self._new[name] = entry
+
+    def keep(self, name: str) -> bool:
+        """Carries an old file over, if there is one."""
+        if name in self._old:
+            with self._lock:
+                self._new[name] = self._old[name]
+        return name in self._old
+
+    def drop(self, name: str) -> None:
+        with self._lock:
+            self._new.pop(name, None)
+
+    def restore(self, prefix: str = "") -> None:
+        """Makes all that starts with `prefix` as it is in the old copy."""
+        with self._lock:
+            for name in [name for name in self._new if name.startswith(prefix)]:
+                del self._new[name]
+            self._new.update({n: entry for n, entry in self._old.items() if n.startswith(prefix)})
+
+    def apply(self) -> None:
+        """New files first and removals last, so that a record that moves is never in no file."""
+        changed = filter(self.is_changed, self.names())
+        for name in sorted(changed, key=self._old.__contains__):
+            (self._folder / name).parent.mkdir(parents=True, exist_ok=True)
+            os.replace(self._stage / name, self._folder / name)
+        for name in self._old.keys() - self._new.keys():
+            (self._folder / name).unlink(missing_ok=True)
+            for parent in Path(name).parents[:-1]:
+                with suppress(OSError):
+                    (self._folder / parent).rmdir()
+        state = _State(_VERSION, self._settings, self.memory, self._new)
+        replace_file(self._folder / STATE_FILE, as_json(state), self._stage / STATE_FILE)
+
+    def discard(self) -> None:
+        shutil.rmtree(self._stage, ignore_errors=True)
+
+    def _recall(self) -> None:
+        try:
+            state = msgspec.json.decode((self._folder / STATE_FILE).read_bytes(), type=_State)
+        except (FileNotFoundError, ValueError, msgspec.DecodeError):
+            return
+        if (state.version, state.settings) == (_VERSION, self._settings):
+            intact = {
+                name: entry
+                for name, entry in state.files.items()
+                if name in self._old and self._old[name].digest == entry.digest
+            }
+            self._old.update(intact)
+            if len(intact) == len(state.files) == len(self._old):
+                self.memory = state.memory
+
+    def _count(self, size: int) -> None:
+        with self._lock:
+            self._staged_bytes += size
+        if len(self._new) >= self._limits.files:
+            raise HarvestError(f"The source has more than {self._limits.files:,} files.")
+        if self._staged_bytes > (most := self._limits.source_bytes):
+            raise HarvestError(f"The source sends more than {most / 2**30:g} GB.")
+
+
+def as_json(value: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value, order="deterministic"), indent=1) + b"\n"
+
+
+def replace_file(file: Path, data: bytes, draft: Path) -> None:
+    """At once or not at all, and not if it is the same."""
+    if not file.is_file() or file.read_bytes() != data:
+        _write(draft, data)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        os.replace(draft, file)
+
+
+def _write(file: Path, data: bytes) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with file.open("wb") as stream:
+        stream.write(data)
+        stream.flush()
+        os.fsync(stream.fileno())  # Or a power cut could leave an empty file in a good one's place.
+
+
+def _names_in(folder: Path) -> list[str]:
+    names = (file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file())
+    return [name for name in names if name != STATE_FILE]
+
+
+def _origin(url: str) -> str:
+    return _digest(url.encode(errors="replace"))[:16]
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def _digest_of(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()[:32]

@@ -1,0 +1,50 @@
+"""What a kind of source is handed."""
+
+from dataclasses import dataclass, field
+
+from sitegen.harvest.errors import HarvestError
+from sitegen.harvest.fetcher import Fetcher
+from sitegen.harvest.staging import Copy
+from sitegen.model.problem import Fault, Problem
+from sitegen.sources import Source, without_login
+
+NOT_FETCHED = Fault(
+    "not-fetched",
+    "error",
+    "Its last good copy is kept, if there is one.",
+    "If this lasts, tell the source's maintainer.",
+)
+
+
+@dataclass
+class Visit:
+    """One harvest of one source.
+
+    A file's usual way:
+
+        try:
+            reply = visit.fetcher.get(url, visit.copy.validators(name, url))
+        except FetchError as error:
+            visit.spare(name, url, error)
+        else:
+            if reply.unchanged:
+                visit.copy.keep(name)
+            else:
+                visit.copy.put(name, reply.data, url, reply.validators)
+
+    The runner then counts the records, guards against a large removal, and applies the copy.
+    """
+
+    source: Source
+    fetcher: Fetcher
+    copy: Copy
+    problems: list[Problem] = field(default_factory=list)
+
+    def report(self, fault: Fault, url: str, message: str, *, remedy: str = "") -> None:
+        """The harvest goes on. A fault of severity "error" makes the source's health "partial"."""
+        self.problems.append(fault.at(without_login(url), 0, message, remedy=remedy))
+
+    def spare(self, name: str, url: str, error: HarvestError) -> None:
+        """One dead file keeps its old copy, and holds back no other."""
+        self.copy.keep(name)
+        self.report(NOT_FETCHED, url, error.reason, remedy=error.remedy)
