@@ -54,6 +54,16 @@ class File(_Value, frozen=True):
     restriction: str = ""
 
 
+class Parallel(_Value, frozen=True):
+    """What a document's title, abstract and keywords are in a further language."""
+
+    language: str
+    """Empty where the record does not say."""
+    title: RichText = RichText()
+    abstract: RichText = RichText()
+    keywords: tuple[str, ...] = ()
+
+
 class _Record(_Value, frozen=True, tag_field="record"):
     handle: str
     jel: tuple[str, ...] = ()
@@ -76,6 +86,7 @@ class Document(_Record, frozen=True):
     files: tuple[File, ...] = ()
     doi: str = ""
     language: str = ""
+    parallels: tuple[Parallel, ...] = ()
     number: str = ""
     series_name: str = ""
     journal: str = ""

@@ -18,7 +18,7 @@ def author_pages(renderer: Renderer, slug: str) -> Iterator[SiteFile]:
     entries = catalogue.members(key)
     parts = parts_of(path, len(entries), joiner="--")
     years = by_year(entries)
-    chart = year_chart(tuple([(year, len(group)) for year, group in years]))
+    chart = year_chart(tuple([(year, len(group)) for year, group in years]), renderer.translation)
     for index, part in enumerate(parts):
         shown = entries[index * PAGE_LENGTH : (index + 1) * PAGE_LENGTH]
         yield renderer.page(

@@ -2,13 +2,15 @@
 
 from functools import lru_cache
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
+
+from sitegen.pages.translation import Translation
 
 _FEWEST_YEARS = 10
 
 
 @lru_cache(maxsize=4096)  # Most authors have one or two papers, and so the same few charts.
-def year_chart(counts: tuple[tuple[int, int], ...]) -> Markup:
+def year_chart(counts: tuple[tuple[int, int], ...], translation: Translation) -> Markup:
     """One unit is a year wide and a document high; the stylesheet gives the size."""
     dated = sorted(pair for pair in counts if pair[0])
     if not dated:
@@ -22,10 +24,17 @@ def year_chart(counts: tuple[tuple[int, int], ...]) -> Markup:
         f"<title>{year}: {count}</title></rect>"
         for year, count in dated
     )
-    summary = f"Documents per year, {start} to {last}. The most, {most}, are from {peak}."
+    summary = translation.gettext(
+        "Documents per year, {start} to {last}. The most, {most}, are from {peak}.",
+        start=start,
+        last=last,
+        most=most,
+        peak=peak,
+    )
+    scale = translation.gettext("per year, at most {most}", most=translation.number(most))
     return Markup(
-        f'<figure class="chart"><svg viewBox="0 0 {last - first + 1} {top}"'
-        f' preserveAspectRatio="none" role="img" aria-label="{summary}">{bars}</svg>'
-        f"<figcaption><span>{first}</span><span>per year, at most {most:,}</span>"
+        f'<figure class="chart" dir="ltr"><svg viewBox="0 0 {last - first + 1} {top}"'
+        f' preserveAspectRatio="none" role="img" aria-label="{escape(summary)}">{bars}</svg>'
+        f"<figcaption><span>{first}</span><span>{escape(scale)}</span>"
         f"<span>{last}</span></figcaption></figure>"
     )

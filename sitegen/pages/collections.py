@@ -9,11 +9,12 @@ from sitegen.model import handle
 from sitegen.model.site_file import SiteFile
 from sitegen.pages.chart import year_chart
 from sitegen.pages.site import Link, Renderer
+from sitegen.pages.translation import N_
 from sitegen.pages.years import by_year, opening_entries, year_pages, years_of
 
 ACCESS_LISTS = {
-    "online": Link("browse/online.html", "Downloadable"),
-    "print": Link("browse/print.html", "Print only"),
+    "online": Link("browse/online.html", N_("Downloadable")),
+    "print": Link("browse/print.html", N_("Print only")),
 }
 
 
@@ -22,7 +23,9 @@ def series_page(renderer: Renderer, name: str) -> Iterator[SiteFile]:
     if about := catalogue.about(key := f"series:{name}"):
         series = catalogue.series(name)
         neighbours = (
-            (("Continues", series.predecessor), ("Continued by", series.followup)) if series else ()
+            ((N_("Continues"), series.predecessor), (N_("Continued by"), series.followup))
+            if series
+            else ()
         )
         yield renderer.page(
             "series.html",
@@ -35,7 +38,7 @@ def series_page(renderer: Renderer, name: str) -> Iterator[SiteFile]:
                 (label, series_link(catalogue, other)) for label, other in neighbours if other
             ],
             trail=[archive_link(catalogue, handle.archive_of(name))],
-            **_documents(catalogue, key, handle.series_path(name), name_series=False),
+            **_documents(renderer, key, handle.series_path(name), name_series=False),
         )
 
 
@@ -65,17 +68,21 @@ def archive_page(renderer: Renderer, name: str) -> Iterator[SiteFile]:
 
 
 def access_page(renderer: Renderer, name: str) -> Iterator[SiteFile]:
-    link = ACCESS_LISTS[name]
-    documents = _documents(renderer.catalogue, f"access:{name}", link.path, name_series=True)
+    link = _access_link(renderer, name)
+    documents = _documents(renderer, f"access:{name}", link.path, name_series=True)
     yield renderer.page(
         "access.html", link.path, title=link.label, online=name == keys.ACCESS[0], **documents
     )
 
 
 def access_year_pages(renderer: Renderer, name: str) -> Iterator[SiteFile]:
-    return year_pages(
-        renderer, f"access-year:{name}", [ACCESS_LISTS[name.partition(":")[0]]], name_series=True
-    )
+    trail = [_access_link(renderer, name.partition(":")[0])]
+    return year_pages(renderer, f"access-year:{name}", trail, name_series=True)
+
+
+def _access_link(renderer: Renderer, name: str) -> Link:
+    link = ACCESS_LISTS[name]
+    return Link(link.path, renderer.translation.gettext(link.label))
 
 
 def series_link(catalogue: Catalogue, series: str) -> Link:
@@ -88,7 +95,8 @@ def archive_link(catalogue: Catalogue, archive: str) -> Link:
     return Link(handle.archive_path(archive), about.label if about else archive)
 
 
-def _documents(catalogue: Catalogue, key: str, path: str, *, name_series: bool) -> dict[str, Any]:
+def _documents(renderer: Renderer, key: str, path: str, *, name_series: bool) -> dict[str, Any]:
+    catalogue = renderer.catalogue
     years = years_of(catalogue, key, path)
     entries = opening_entries(catalogue, years)
     return {
@@ -96,7 +104,7 @@ def _documents(catalogue: Catalogue, key: str, path: str, *, name_series: bool) 
         "shown": len(entries),
         "years": years,
         "groups": by_year(entries),
-        "chart": year_chart(tuple((year.year, year.documents) for year in years)),
+        "chart": year_chart(tuple((y.year, y.documents) for y in years), renderer.translation),
         "series_names": catalogue.series_names({entry.series for entry in entries})
         if name_series
         else {},

@@ -14,6 +14,9 @@ from jinja2 import nodes
 from jinja2.compiler import CodeGenerator, Frame
 from markupsafe import Markup, escape
 
+from sitegen.pages.phrases import Translator
+from sitegen.pages.translation import Translation, english_form
+
 
 def escaped(value: object) -> str:
     """As `markupsafe.escape`, but quick for text that needs none."""
@@ -30,15 +33,35 @@ def _with_entities(text: str) -> str:
 
 
 class Environment(jinja2.Environment):
-    def __init__(self, built_in: Path, **options: Any) -> None:
+    def __init__(self, built_in: Path, translation: Translation, **options: Any) -> None:
         super().__init__(**options)
         self.code_generator_class = _Generator
         self.built_in = built_in
         self.escaped = escaped
+        self.translation = translation
+        self.globals.update(
+            _=translation.gettext,
+            pgettext=translation.pgettext,
+            ngettext=translation.ngettext,
+            interface=translation,
+        )
+        self.filters.update(
+            number=translation.number,
+            date=translation.date,
+            plural_form=translation.plural_form,
+            english_form=english_form,
+        )
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """A plain dict: Jinja goes through its usual `ChainMap` several times for each page."""
         return {**self.globals, **(d or {})}
+
+
+def _number_lines(node: nodes.Node, line: int) -> None:
+    """The nodes of a translated message take the line of what they stand in."""
+    node.lineno = node.lineno or line
+    for child in node.iter_child_nodes():
+        _number_lines(child, node.lineno)
 
 
 class _Generator(CodeGenerator):
@@ -46,6 +69,13 @@ class _Generator(CodeGenerator):
     def _is_built_in(self) -> bool:
         assert isinstance(self.environment, Environment)
         return Path(self.filename or "").is_relative_to(self.environment.built_in)
+
+    def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
+        assert isinstance(self.environment, Environment)
+        Translator(self.environment.translation).visit(node)
+        _number_lines(node, 1)
+        node.set_environment(self.environment)
+        super().visit_Template(node, frame)
 
     def visit_Output(self, node: nodes.Output, frame: Frame) -> None:
         is_fixed = all(isinstance(child, nodes.TemplateData) for child in node.nodes)
@@ -63,6 +93,8 @@ class _Generator(CodeGenerator):
     def _write_piece(self, node: nodes.Expr, frame: Frame) -> None:
         if isinstance(node, nodes.TemplateData):
             self.write(repr(node.data))
+        elif isinstance(node, nodes.Const):
+            self.write(repr(str(escape(node.value))))
         elif isinstance(node, nodes.Filter) and node.name == "safe" and node.node:
             self.visit(node.node, frame)
         elif isinstance(node, nodes.Name) and node.name == "root":  # `../../`, or else a `Markup`

@@ -10,10 +10,11 @@ from sitegen.catalogue.lists import Listing
 from sitegen.model import handle
 from sitegen.model.site_file import SiteFile
 from sitegen.pages.site import Link, Renderer
+from sitegen.pages.translation import N_
 
 _PAGE_LENGTH = 600
 _LONGEST_CUT = 12
-_TITLES = {"authors": "Authors", "series": "Series", "archives": "Archives"}
+_TITLES = {"authors": N_("Authors"), "series": N_("Series"), "archives": N_("Archives")}
 
 
 class Item(NamedTuple):
@@ -61,7 +62,7 @@ def archive_index(renderer: Renderer, _: str) -> Iterator[SiteFile]:
             handle.archive_path(a.name),
             a.label,
             a.documents,
-            f"{a.children:,} series",
+            renderer.translation.ngettext("{count} series", "{count} series", a.children),
         )
         for a in renderer.catalogue.every("archive")
     ]
@@ -103,7 +104,7 @@ def _top_page(
     return renderer.page(
         "directory.html",
         f"{folder}/index.html",
-        title=_TITLES[folder],
+        title=renderer.translation.gettext(_TITLES[folder]),
         folder=folder,
         counts=counts,
         groups=groups,
@@ -122,7 +123,7 @@ def _letter_pages(
         yield renderer.page(
             "letter.html",
             part.path,
-            title=_TITLES[folder],
+            title=renderer.translation.gettext(_TITLES[folder]),
             folder=folder,
             letter=letter,
             letters=letters,

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any
 from urllib.parse import quote
 
@@ -18,6 +19,7 @@ from sitegen.model.url import doi_address, is_local
 from sitegen.pages import institutions, subjects, versions
 from sitegen.pages.metadata import head_tags
 from sitegen.pages.site import Link, Renderer
+from sitegen.pages.translation import N_, Translation
 from sitegen.search.layout import FIRST_DOCUMENT
 
 _ROOT = "../../../"
@@ -26,11 +28,37 @@ _FORMATS = {
     "application/postscript": "PostScript",
     "application/epub+zip": "EPUB",
     "application/msword": "Word",
-    "text/html": "web page",
-    "text/plain": "text",
+    "text/html": N_("web page"),
+    "text/plain": N_("text"),
 }
+_TYPES = {
+    "paper": N_("Working paper"),
+    "article": N_("Article"),
+    "book": N_("Book"),
+    "chapter": N_("Chapter"),
+    "software": N_("Software"),
+}
+_FACTS = {
+    "publication_status": N_("Status"),
+    "journal": N_("Journal"),
+    "book_title": N_("Book"),
+    "series_name": N_("In the series"),
+    "number": N_("Number"),
+    "volume": N_("Volume"),
+    "issue": N_("Issue"),
+    "chapter": N_("Chapter"),
+    "pages": N_("Pages"),
+    "length": N_("Length"),
+    "edition": N_("Edition"),
+    "version": N_("Version"),
+    "programming_language": N_("Written in"),
+    "requires": N_("Requires"),
+    "size": N_("Size"),
+    "language": N_("Language"),
+}
+_FACT_VALUES = attrgetter(*_FACTS)
 _CITATIONS = (
-    ("Text", citation.entry, "txt", "text/plain"),
+    (N_("Text"), citation.entry, "txt", "text/plain"),
     ("BibTeX", bibtex.entry, "bib", "application/x-bibtex"),
     ("RIS", ris.entry, "ris", "application/x-research-info-systems"),
 )
@@ -94,25 +122,26 @@ def _values(renderer: Renderer, held: Held) -> dict[str, Any]:
     archive = catalogue.archive(handle.archive_of(series_handle))
     reference = Reference.of(document, series, held.path, base_url)
     title, abstract = document.heading.as_plain(), document.abstract.as_plain()
-    affiliations = _affiliations(document)
+    affiliations, last_joiner = _affiliations(document), f" {renderer.translation.gettext('and')} "
     copies = catalogue.local_copies(held)
     downloads = [d for at, f in enumerate(document.files) if (d := _download(f, copies.get(at)))]
     inherited_restriction = (series and series.restriction) or (archive and archive.restriction)
     return {
         "document": document,
         "title": title,
+        "kind": _TYPES[document.type],
         "summary": abstract[:200],
         "series": series,
         "archive": archive,
         "trail": _trail(catalogue, series_handle),
-        "authors": _credits(document.authors, affiliations),
-        "editors": _credits(document.editors, affiliations),
+        "authors": _credits(document.authors, affiliations, last_joiner),
+        "editors": _credits(document.editors, affiliations, last_joiner),
         "affiliations": affiliations,
         "institutions": institutions.paths_of(catalogue, affiliations),
         "downloads": downloads,
         "restriction": document.restriction or inherited_restriction,
         "doi_url": document.doi and doi_address(document.doi),
-        "facts": _facts(reference),
+        "facts": _facts(reference, renderer.translation),
         "subjects": subjects.of_document(renderer, document),
         "versions": versions.of_document(catalogue, held),
         "citations": _citations(reference),
@@ -140,10 +169,12 @@ def _affiliations(document: Document) -> dict[Organisation, str]:
     return numbers
 
 
-def _credits(people: tuple[Authorship, ...], affiliations: dict[Organisation, str]) -> list[Credit]:
+def _credits(
+    people: tuple[Authorship, ...], affiliations: dict[Organisation, str], last_joiner: str
+) -> list[Credit]:
     return [
         Credit(
-            "" if not place else ", " if place < len(people) - 1 else " and ",
+            "" if not place else ", " if place < len(people) - 1 else last_joiner,
             str(person.name),
             (slug := keys.author_slug(person.name)) and handle.author_path(slug),
             ",".join(filter(None, map(affiliations.get, person.workplaces)))
@@ -179,32 +210,18 @@ def _pdf_url(downloads: list[Download], base_url: str) -> str:
     return ""
 
 
-def _facts(reference: Reference) -> list[tuple[str, str]]:
+def _facts(reference: Reference, translation: Translation) -> list[tuple[str, str]]:
+    """The template translates the labels of those that have a value."""
     document = reference.document
     publishers = document.providers and "; ".join(p.name for p in document.providers if p.name)
     facts = [
-        ("Date", str(document.date or "")),
-        ("Revised", "; ".join(map(str, document.revised))),
-        ("Status", document.publication_status),
-        ("Journal", document.journal),
-        ("Book", document.book_title),
-        ("Series", document.series_name),
-        ("Number", document.number),
-        ("Volume", document.volume),
-        ("Issue", document.issue),
-        ("Chapter", document.chapter),
-        ("Pages", document.pages),
-        ("Length", document.length),
-        ("Edition", document.edition),
-        ("Version", document.version),
-        ("Written in", document.programming_language),
-        ("Requires", document.requires),
-        ("Size", document.size),
-        ("Language", document.language),
-        ("Publisher", publishers or reference.publisher),
+        (N_("Date"), translation.date(document.date) if document.date else ""),
+        (N_("Revised"), "; ".join(map(translation.date, document.revised))),
+        *zip(_FACTS.values(), _FACT_VALUES(document), strict=True),
+        (N_("Publisher"), publishers or reference.publisher),
         ("ISBN", document.isbn),
         ("ISSN", reference.issn),
-        ("Notification", document.notification),
+        (N_("Notification"), document.notification),
     ]
     for scheme, codes in document.classifications:
         facts.append((scheme.removeprefix("Classification-"), codes))

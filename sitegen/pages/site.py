@@ -4,13 +4,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+import jinja2
+from markupsafe import Markup
 from msgspec import Struct
 
 from sitegen.catalogue.content import ContentFile
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.model.site_file import SiteFile
 from sitegen.model.url import web_address
-from sitegen.pages.theme import PREFIX, Theme, environment, explained
+from sitegen.pages.theme import PREFIX, Theme, environment, explained, translation_of
+from sitegen.pages.translation import ENGLISH, Translation
 from sitegen.settings import Settings
 
 
@@ -52,29 +55,53 @@ class Site(NamedTuple):
 class Renderer:
     def __init__(self, site: Site, catalogue: Catalogue) -> None:
         self.site, self.catalogue = site, catalogue
-        self._environment = environment(site.theme)
-        contact = site.settings.contact
-        self._shared = {
-            **self._environment.globals,
-            "site": site.settings,
-            "navigation": site.navigation,
-            "has_custom_style": site.has_custom_style,
-            "contact_url": contact and (web_address(contact) or f"mailto:{contact}"),
-        }
+        self._interfaces: dict[str, tuple[jinja2.Environment, dict[str, object]]] = {}
+
+    @cached_property
+    def translation(self) -> Translation:
+        """The site's own interface, which is English where its language has no catalogue."""
+        theme = self.site.theme
+        own = translation_of(theme, self.site.settings.language)
+        return own or translation_of(theme, ENGLISH) or Translation()
+
+    def translation_for(self, language: str) -> Translation:
+        """The site's own, for a language that has no catalogue."""
+        return (translation_of(self.site.theme, language) if language else None) or self.translation
+
+    def _interface(self, language: str) -> tuple[jinja2.Environment, dict[str, object]]:
+        site, settings, spoken = self.site, self.site.settings, self.translation_for(language)
+        templates, contact = environment(site.theme, spoken.language), settings.contact
+        is_foreign = spoken.language != settings.language
+        self._interfaces[language] = interface = (
+            templates,
+            {
+                **templates.globals,
+                "site": settings,
+                "site_lang": Markup(' lang="{}"').format(settings.language) if is_foreign else "",
+                "navigation": site.navigation,
+                "has_custom_style": site.has_custom_style,
+                "contact_url": contact and (web_address(contact) or f"mailto:{contact}"),
+            },
+        )
+        return interface
 
     @cached_property
     def static_files(self) -> dict[str, ContentFile]:
         return self.site.theme.static_files()
 
-    def page(self, name: str, path: str, *, in_sitemap: bool = True, **values: object) -> SiteFile:
+    def page(
+        self, name: str, path: str, *, in_sitemap: bool = True, language: str = "", **values: object
+    ) -> SiteFile:
+        """With a `language`, the page has the interface of `translation_for(language)`."""
+        templates, shared = self._interfaces.get(language) or self._interface(language)
         values.setdefault("root", "../" * path.count("/"))
-        values.update(self._shared, path=path, indexed=in_sitemap)
+        values.update(shared, path=path, indexed=in_sitemap)
         try:
-            template = self._environment.get_template(name)
+            template = templates.get_template(name)
             try:  # As `template.render`, without its two copies of the values.
                 html = "".join(template.root_render_func(template.new_context(values, shared=True)))
             except Exception:
-                self._environment.handle_exception()
+                templates.handle_exception()
             return SiteFile(path, html.encode(), in_sitemap)
         except Exception as error:
             raise explained(error, name) from None

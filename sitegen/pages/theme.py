@@ -13,6 +13,7 @@ import jinja2
 from sitegen.catalogue.content import ContentFile, walk
 from sitegen.errors import SitegenError, UsageError
 from sitegen.pages.compiler import Environment
+from sitegen.pages.translation import ENGLISH, Translation, load_translation
 from sitegen.settings import setting_place
 
 _PACKAGE = Path(__file__).parent.parent
@@ -26,7 +27,7 @@ _SERVICE_WORKER = "service-worker.js"
 class Theme(NamedTuple):
     folders: tuple[Path, ...]
     digest: str
-    """Of its templates."""
+    """Of its templates and catalogues."""
 
     def static_files(self) -> dict[str, ContentFile]:
         """As attachments, named `theme/` and their path in the site, so each is tracked alone."""
@@ -55,7 +56,7 @@ def find_theme(name: str, content: Path) -> Theme:
     folders = tuple(dict.fromkeys([content / "theme", THEMES / name, THEMES / "default"]))
     digest = hashlib.sha256()
     for folder in folders:
-        for file in _files_in(folder / "templates"):
+        for file in chain(_files_in(folder / "templates"), _files_in(folder / "locales")):
             digest.update(ascii(file.location).encode() + Path(file.location).read_bytes())
     theme = Theme(folders, digest.hexdigest())
     _compile_own_templates(theme)
@@ -80,8 +81,13 @@ def _files_in(folder: Path) -> Iterable[ContentFile]:
     return (file for file in walk(folder) if file.stamp) if folder.is_dir() else ()
 
 
-@lru_cache(maxsize=1)
-def environment(theme: Theme) -> jinja2.Environment:
+@lru_cache(maxsize=256)
+def translation_of(theme: Theme, language: str) -> Translation | None:
+    return load_translation((folder / "locales" for folder in theme.folders), language)
+
+
+@lru_cache(maxsize=16)
+def environment(theme: Theme, language: str = ENGLISH) -> jinja2.Environment:
     """A shadowed template stays within reach as `theme/base.html` or `default/base.html`."""
     templates = [folder / "templates" for folder in theme.folders]
     originals = {
@@ -91,6 +97,7 @@ def environment(theme: Theme) -> jinja2.Environment:
     originals["theme"] = jinja2.FileSystemLoader(templates[1:])
     return Environment(
         THEMES,
+        translation_of(theme, language) or Translation(),
         loader=jinja2.ChoiceLoader(
             [jinja2.FileSystemLoader(templates, "utf-8-sig"), jinja2.PrefixLoader(originals)]
         ),

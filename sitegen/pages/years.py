@@ -67,14 +67,15 @@ def year_pages(
     names.sort(key=lambda name: name.replace(keys.UNDATED, ""), reverse=True)
     first_path = _year_path(trail[-1].path, year := key.rpartition(":")[2])
     parts = parts_of(first_path, len(entries))
+    labels = {keys.UNDATED: renderer.translation.gettext("undated")}
     for index, part in enumerate(parts):
         shown = entries[index * PAGE_LENGTH : (index + 1) * PAGE_LENGTH]
         yield renderer.page(
             "year.html",
             part.path,
             trail=trail,
-            year=year,
-            years=[Link(_year_path(trail[-1].path, name), name) for name in names],
+            year=labels.get(year, year),
+            years=[Link(_year_path(trail[-1].path, name), labels.get(name, name)) for name in names],
             part=part,
             parts=parts,
             entries=shown,
