@@ -14,6 +14,7 @@ from sitegen.catalogue.diagnosis import problems
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.catalogue.preparation import Intake
 from sitegen.catalogue.register import Row
+from sitegen.catalogue.stale_corrections import stale_corrections
 from sitegen.catalogue.store import open_store
 from sitegen.catalogue.update import Changes, save_register, update_documents, update_lists
 from sitegen.errors import UsageError
@@ -85,12 +86,12 @@ def _build(plan: Plan, settings: Settings, theme: Theme, progress: Progress) -> 
         store.commit()
         # The workers analyse the documents while this process files them.
         indexing = Indexing.start(plan.cache, plan.content, catalogue, changes, workers)
-        update_lists(store, changes)
+        update_lists(store, changes, intake.corrections)
         if changes.register_changed and plan.keep_register:
             save_register(store, register_file)
         store.commit()
         _publish(edition, Workshop(site, plan.cache), changes, indexing, workers)
-        found += _problems(store, content, plan)
+        found += [*_problems(store, content, plan), *stale_corrections(store, intake.corrections)]
         return Outcome(
             settings,
             catalogue.inventory.count(),

@@ -16,6 +16,7 @@ from sitegen.catalogue.diagnosis import advice, problems
 from sitegen.catalogue.local_files import with_addresses
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.catalogue.preparation import Intake
+from sitegen.catalogue.stale_corrections import stale_corrections
 from sitegen.catalogue.store import open_store
 from sitegen.catalogue.update import update_documents, update_lists
 from sitegen.formats import DOCUMENT_WRITERS
@@ -106,8 +107,9 @@ def survey(paths: Sequence[Path]) -> Iterator[Survey]:
     ):
         intake = Intake.of(folder, content, settings) if folder else Intake(settings)
         intake, register_file = intake._replace(keep_private=True), folder and folder / register.FILE_NAME
-        update_lists(store, update_documents(store, content, register_file, intake, workers))
-        found = problems(store, content)
+        changes = update_documents(store, content, register_file, intake, workers)
+        update_lists(store, changes, intake.corrections)
+        found = sorted([*problems(store, content), *stale_corrections(store, intake.corrections)])
         if not folder:  # Which files the site has is not known from here.
             found = [problem for problem in found if problem.code != "missing-file"]
         yield Survey(store, intake, folder, _placed(found, folder))

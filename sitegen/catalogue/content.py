@@ -23,6 +23,7 @@ PAGE_ENDINGS = (".md", ".markdown")
 
 _NOT_RECORDS = frozenset(["pages", "files", "theme", "reports", "inbox", "usage"])
 _KNOWN_FILES = frozenset(["register.tsv"])
+_SETTINGS_FILE = re.compile(r"(?i)(site|corrections)(?:\.toml)?(?:\.toml|\.txt)")
 _LOOKS = {
     ("ReDIF", ".redif or .rdf"): re.compile(rb"(?i)template-type:"),
     ("BibTeX", ".bib"): re.compile(rb"@[A-Za-z]{4,15} ?\{"),
@@ -95,6 +96,10 @@ def _misplacement(file: ContentFile, reserved: str) -> Problem | None:
         )
     if format_of(name) in REDIF_ENDINGS:
         return faults.NOT_READ.at(name, 1, f"{reserved}/ is kept for other things than records.")
+    if settings := _SETTINGS_FILE.fullmatch(name):
+        remedy = f"Name it {settings[1].lower()}.toml."
+        is_right = name == f"{settings[1].lower()}.toml"
+        return None if is_right else faults.MISPLACED.at(name, 1, "Its name is wrong.", remedy=remedy)
     if name.endswith("~") or ".rdf" in name.lower() or ".redif" in name.lower():
         return None  # An editor's backup.
     if reserved == "pages" and not name.lower().endswith(PAGE_ENDINGS):
@@ -129,7 +134,7 @@ def _wrong_ending(file: ContentFile) -> Problem | None:
 
 def refuse_broken_links(folder: Path) -> None:
     """A disk that is not mounted must not pass for settings or files that were deleted."""
-    for name in ("site.toml", "register.tsv", "files", "pages", "theme"):
+    for name in ("site.toml", "corrections.toml", "register.tsv", "files", "pages", "theme"):
         if (folder / name).is_symlink() and not (folder / name).exists():
             raise SitegenError(
                 f"{folder / name} is a link that leads nowhere. Nothing was changed."

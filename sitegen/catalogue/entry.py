@@ -1,11 +1,12 @@
 """A document as one line of a list."""
 
 import re
+from operator import attrgetter
 
 from msgspec import Struct
 
 from sitegen.model.handle import document_path, series_of
-from sitegen.model.records import Document
+from sitegen.model.records import Document, DocumentType
 
 _NAMES_SHOWN = 8
 _DIGITS = re.compile(r"0*([0-9]+)")
@@ -23,6 +24,7 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
     online: bool
     order: str
     """Sorts by date, and then as a series is numbered."""
+    type: DocumentType
 
     @classmethod
     def from_document(cls, document: Document) -> "Entry":
@@ -40,7 +42,12 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
             place=_place(document),
             online=document.online,
             order=f"{date.as_iso() if date else ''} {_sortable(numbering[:100])}",
+            type=document.type,
         )
+
+
+def newest_first(entries: list[Entry]) -> list[Entry]:
+    return sorted(entries, key=attrgetter("order", "path"), reverse=True) if entries[1:] else entries
 
 
 def byline(document: Document) -> str:

@@ -111,3 +111,9 @@ BROKEN_LINK = Fault(
 TOO_MANY_PAGES = Fault(
     "too-many-pages", "warning", "Those are not searched.", "Name fewer folders in the source."
 )
+STALE_CORRECTION = Fault(
+    "stale-correction",
+    "warning",
+    "That part of the correction has no effect.",
+    "Mend it, or delete it if the source has been corrected.",
+)

@@ -1,6 +1,9 @@
 """Putting each document into the lists that it belongs in."""
 
 import sqlite3
+from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
 
 from msgspec import json
 
@@ -9,7 +12,7 @@ from sitegen.catalogue.database import AMONG, listed
 from sitegen.model.handle import author_path
 
 
-def refile(store: sqlite3.Connection, numbers: list[int]) -> set[str]:
+def refile(store: sqlite3.Connection, numbers: Iterable[int]) -> set[str]:
     """Returns the keys that listed these documents, and those that list them now."""
     among = (listed(sorted(numbers)),)
     filings = f"FROM filed, json_each(filings) AS filing WHERE number {AMONG}"
@@ -20,6 +23,7 @@ def refile(store: sqlite3.Connection, numbers: list[int]) -> set[str]:
     for table, value in (("filed", "filings"), ("lines", "json_set(entry, '$[0]', path)")):
         store.execute(f"DELETE FROM {table} WHERE number {AMONG}", among)
         store.execute(f"INSERT INTO {table} SELECT number, {value} {current}", among)
+    _follow_credits(store, among)
     store.execute(
         f"INSERT INTO members SELECT filing.key, number, filing.value {filings} ORDER BY 1, 2",
         among,
@@ -28,6 +32,27 @@ def refile(store: sqlite3.Connection, numbers: list[int]) -> set[str]:
     for (new,) in store.execute(f"SELECT filings FROM filed WHERE number {AMONG}", among):
         changed.update(json.decode(new))
     return changed
+
+
+def _follow_credits(store: sqlite3.Connection, among: tuple[str]) -> None:
+    query = f"""
+        SELECT number, filings, page, label FROM credits JOIN filed USING (number)
+        WHERE number {AMONG} ORDER BY number, place
+    """
+    rows = []
+    for (number, data), credits in groupby(store.execute(query, among), itemgetter(0, 1)):
+        others = {k: v for k, v in json.decode(data).items() if not k.startswith("author:")}
+        people = {f"author:{page}": label for _, _, page, label in credits}
+        rows.append((json.encode(others | people).decode(), number))
+    store.executemany("UPDATE filed SET filings = ? WHERE number = ?", rows)
+
+
+def forget_credits(store: sqlite3.Connection, numbers: list[int]) -> set[str]:
+    """Returns the slugs of the names that they had."""
+    among = (listed(numbers),)
+    slugs = store.execute(f"SELECT slug FROM credits WHERE number {AMONG}", among).fetchall()
+    store.execute(f"DELETE FROM credits WHERE number {AMONG}", among)
+    return {slug for (slug,) in slugs}
 
 
 def register_authors(store: sqlite3.Connection, changed: set[str]) -> int:
@@ -40,3 +65,14 @@ def register_authors(store: sqlite3.Connection, changed: set[str]) -> int:
     return max(
         store.executemany("INSERT OR IGNORE INTO register_authors VALUES (?, ?)", rows).rowcount, 0
     )
+
+
+def unregister_authors(store: sqlite3.Connection, suppressed: Iterable[str]) -> set[str]:
+    """An address tells a name: that of a hidden document's author, or a suppressed one."""
+    hidden = "number IN (SELECT number FROM register WHERE status = 'hidden')"
+    rows = store.execute(f"SELECT path FROM register_authors WHERE {hidden}").fetchall()
+    for path in map(author_path, filter(None, suppressed)):
+        query = "SELECT path FROM register_authors WHERE path = ?1 || '.html' OR path GLOB ?2"
+        rows += store.execute(query, (stem := path.removesuffix(".html"), f"{stem}--*"))
+    store.executemany("DELETE FROM register_authors WHERE path = ?", rows)
+    return {f"author:{path.rpartition('/')[2].removesuffix('.html')}" for (path,) in rows}

@@ -5,6 +5,7 @@ import sqlite3
 from collections import Counter
 from pathlib import PurePosixPath
 
+from sitegen.catalogue.hiding import concealed_path
 from sitegen.catalogue.register import Row
 from sitegen.catalogue.store import stored_problems
 from sitegen.errors import SitegenError
@@ -62,7 +63,7 @@ def refuse_cut_off(store: sqlite3.Connection, withdrawn: list[Row]) -> None:
 def refuse_lost_register(store: sqlite3.Connection, published: set[str]) -> None:
     """With no register or an older one, a build would delete pages and leave no notices."""
     known = {path for (path,) in store.execute("SELECT path FROM register")} if published else set()
-    if unknown := published - known:
+    if unknown := {path for path in published - known if concealed_path(path) not in known}:
         raise SitegenError(
             f"This build would delete {len(unknown):,} of the {len(published):,} documents in the"
             f" output folder, such as {min(unknown)}: the content folder knows nothing of them."

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sitegen.catalogue import faults, keys
 from sitegen.catalogue.content import ContentFile, size_of
+from sitegen.catalogue.database import listed
 from sitegen.catalogue.harvested import source_of
 from sitegen.catalogue.preparation import CLAIM_COLUMNS, Intake, Prepared, prepare
 from sitegen.catalogue.store import set_problems
@@ -70,7 +71,7 @@ def replace_implied(
 
 def _forget(store: sqlite3.Connection, name: str) -> list[str]:
     rows = store.execute("SELECT id, key FROM records WHERE file = ?", (name,)).fetchall()
-    for table in ("records", "entries", "bodies", "local_files", "proposals"):
+    for table in ("records", "entries", "bodies", "local_files", "signatures", "proposals"):
         store.executemany(f"DELETE FROM {table} WHERE id = ?", [row[:1] for row in rows])
     store.execute("DELETE FROM files WHERE name = ?", (name,))
     set_problems(store, name, [])
@@ -91,6 +92,8 @@ def _insert(store: sqlite3.Connection, prepared: Prepared) -> list[str]:
         "INSERT INTO local_files VALUES (?, ?, ?, ?, ?)",
         [(first + at, *file, keys.of_file(file.name)) for at, file in prepared.local_files],
     )
+    signed = [(first + at, *signature) for at, signature in prepared.signatures]
+    store.executemany("INSERT INTO signatures VALUES (?, ?, ?, ?, ?, ?)", signed)
     store.execute(
         "INSERT INTO proposals SELECT id, ?, handle FROM records WHERE id >= ? AND marks != ''",
         (source_of(name), first),
@@ -102,7 +105,7 @@ def _note_as_read(store: sqlite3.Connection, prepared: Prepared) -> None:
     file, problems = prepared.file, prepared.problems
     # It is tried again next time: the fault may have been the disk's.
     is_unreadable = any(problem.code == faults.UNREADABLE.code for problem in problems)
-    row = (file.name, None if is_unreadable else file.stamp, len(prepared.records), "[]")
+    row = (file.name, None if is_unreadable else file.stamp, len(prepared.records), listed(prepared.renamed))
     store.execute("INSERT INTO files VALUES (?, ?, ?, ?)", row)
     set_problems(store, file.name, problems)
 

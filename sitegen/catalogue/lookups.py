@@ -7,25 +7,27 @@ a key that it read has changed, so nothing else needs code for invalidation.
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import starmap
-from operator import attrgetter
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from msgspec import json, msgpack
 
 from sitegen.catalogue import keys, register
+from sitegen.catalogue.database import note
 from sitegen.catalogue.descriptions import descriptions
-from sitegen.catalogue.entry import Entry
+from sitegen.catalogue.entry import Entry, newest_first
 from sitegen.catalogue.inventory import Inventory
 from sitegen.catalogue.lists import Listing
 from sitegen.catalogue.local_files import LocalFile, Role, paths_beside, texts_among, with_addresses
 from sitegen.catalogue.register import Row
 from sitegen.model.page import Page
-from sitegen.model.records import Archive, Authorship, Document, Person, Record, Series
+from sitegen.model.records import Archive, Authorship, Document, Record, Series
 
+CORRECTIONS = "corrections"
+
+_NO_CREDITS: Mapping[int, str] = MappingProxyType({})
 _DOCUMENT = msgpack.Decoder(Document)
 _ENTRY, _ENTRIES = json.Decoder(Entry), json.Decoder(list[Entry])
-_ORDER = attrgetter("order", "path")
 
 
 class Held(NamedTuple):
@@ -35,8 +37,8 @@ class Held(NamedTuple):
     path: str
     document: Document
     local_files: Sequence[LocalFile] = ()
-    credits: Mapping[int, str] = MappingProxyType({})
-    """The pages of those of its people, by place, whose names do not say."""
+    credits: Mapping[int, str] = _NO_CREDITS
+    """The pages of its people, by place, where their names alone do not say."""
 
     def people(self) -> list[tuple[Authorship, str]]:
         """Its authors and editors, each with the slug of their page; nothing for "Anonymous"."""
@@ -67,6 +69,7 @@ class Catalogue:
         self.reads: set[str] = set()
         self.inventory = Inventory(store)
         self._store = store
+        self._has_lists = any(row[1] == "listing" for row in store.execute("PRAGMA database_list"))
         self._about: dict[str, About | None] = {}
 
     def documents(self, numbers: range) -> list[Held]:
@@ -76,12 +79,21 @@ class Catalogue:
             WHERE number >= ? AND number < ? ORDER BY 1
         """
         rows = self._store.execute(query, (numbers.start, numbers.stop))
-        local, held = self.inventory.local_files(numbers), []
+        local, credits, held = self.inventory.local_files(numbers), self._credits(numbers), []
         for number, path, data in rows:
             document, files = _DOCUMENT.decode(data), local.get(number, ())
             document = with_addresses(document, path, files) if files else document
-            held.append(Held(number, path, document, files))
+            held.append(Held(number, path, document, files, credits.get(number, _NO_CREDITS)))
         return held
+
+    def _credits(self, numbers: range) -> dict[int, dict[int, str]]:
+        credits: dict[int, dict[int, str]] = {}
+        query = "SELECT number, place, page FROM credits WHERE number >= ? AND number < ?"
+        # The index is made without the lists, and has no use for these.
+        rows = self._store.execute(query, (numbers.start, numbers.stop)) if self._has_lists else ()
+        for number, place, page in rows:
+            credits.setdefault(number, {})[place] = page
+        return credits
 
     def select(self, reads: Iterable[str], query: str, *parameters: object) -> list[Any]:
         """For look-ups of other modules. The rows must change only when one of these keys does."""
@@ -116,7 +128,7 @@ class Catalogue:
         self.reads.add(key)
         query = "SELECT group_concat(entry) FROM members JOIN lines USING (number) WHERE key = ?"
         (entries,) = self._store.execute(query, (key,)).fetchone()
-        return sorted(_ENTRIES.decode(f"[{entries or ''}]"), key=_ORDER, reverse=True)
+        return newest_first(_ENTRIES.decode(f"[{entries or ''}]"))
 
     def latest(self, count: int) -> list[tuple[str, Entry]]:
         """The last accessions, each with the day that it was added unless it is backlist."""
@@ -183,11 +195,10 @@ class Catalogue:
             handle: about.label for handle in handles if (about := self.about(f"series:{handle}"))
         }
 
-    def people(self, author_key: str) -> list[Person]:
-        self.reads.add(author_key)
-        return [
-            record for record in descriptions(self._store, author_key) if isinstance(record, Person)
-        ]
+    def redirects(self) -> dict[str, str]:
+        """The handle or web address that each redirected handle, in lower case, leads to."""
+        self.reads.add(CORRECTIONS)
+        return json.decode(note(self._store, "redirects") or "{}", type=dict[str, str])
 
     def attachments(self, name: str) -> list[str]:
         """The files of the content folder with this name in any case, the exact one first."""

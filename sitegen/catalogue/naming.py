@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count, starmap
 
-from msgspec import msgpack, structs
+from msgspec import json, msgpack, structs
 
 from sitegen.catalogue import faults, marks, register
+from sitegen.catalogue.correcting import corrected_handles
+from sitegen.catalogue.database import AMONG, listed, note, set_note
 from sitegen.catalogue.intake import replace_implied
 from sitegen.catalogue.marks import Marked
 from sitegen.catalogue.preparation import Intake
@@ -48,6 +50,7 @@ class Naming:
 
     def _handles(self, records: list[Nameless], source: str) -> dict[Nameless, str]:
         query = f"SELECT {register.COLUMNS} FROM register WHERE source = ? AND marks != ''"
+        query += " AND status != 'hidden'"
         rows = list(starmap(Row, self.store.execute(f"{query} ORDER BY number", (source,))))
         earlier = [Marked(row.marks, row.title, row.status == "listed") for row in rows]
         pairs = marks.pair_up([record.marked() for record in records], earlier)
@@ -113,6 +116,23 @@ def sources_to_name(store: sqlite3.Connection) -> set[str]:
     """Those with nameless records, and those that have just lost their last."""
     query = "SELECT DISTINCT source FROM proposals UNION SELECT source FROM implied"
     return {source for (source,) in store.execute(query)}
+
+
+def last_corrected(store: sqlite3.Connection) -> dict[str, str]:
+    """The handles that corrections name, by the marks of the nameless records that have them."""
+    return json.decode(note(store, "corrected") or "{}", type=dict[str, str])
+
+
+def note_corrected(store: sqlite3.Connection, intake: Intake) -> bool:
+    """Returns whether any file was read with the wrong ones, and so counts as changed."""
+    handles = listed(f"handle:{handle}" for handle in corrected_handles(intake.corrections))
+    query = f"SELECT marks, handle FROM records WHERE key {AMONG} AND marks != '' ORDER BY 1"
+    corrected = dict(store.execute(query, (handles,)))
+    if wrong := [marks for marks, _ in corrected.items() ^ intake.corrected.items()]:
+        set_note(store, "corrected", json.encode(corrected).decode())
+        files = f"SELECT file FROM records WHERE marks {AMONG}"
+        store.execute(f"UPDATE files SET stamp = NULL WHERE name IN ({files})", (listed(wrong),))
+    return bool(wrong)
 
 
 def _choices(record: Nameless) -> Iterator[str]:

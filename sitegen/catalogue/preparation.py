@@ -1,6 +1,7 @@
 """A worker's part of reading: files to rows, with all that joining will need worked out."""
 
 import hashlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,15 +11,18 @@ from sitegen import formats
 from sitegen.catalogue import faults, harvested, keys, versions
 from sitegen.catalogue.attaching import Holdings, attach
 from sitegen.catalogue.content import REDIF_ENDINGS, Content, ContentFile, format_of, size_of
+from sitegen.catalogue.correcting import Corrector
+from sitegen.catalogue.corrections import Corrections, load_corrections
 from sitegen.catalogue.entry import Entry
 from sitegen.catalogue.local_files import LocalFile, local_files
 from sitegen.catalogue.marks import marks_of
 from sitegen.catalogue.proposals import proposed_handles
+from sitegen.catalogue.signatures import Signature, signatures
 from sitegen.catalogue.thesaurus import Thesaurus, load_thesaurus
 from sitegen.formats.reading import MAX_FILE_BYTES, Reading
 from sitegen.model.privacy import LINKS, public
 from sitegen.model.problem import Problem
-from sitegen.model.records import Document, Record
+from sitegen.model.records import Document, Person, Record
 from sitegen.model.words import fold
 from sitegen.settings import Settings
 
@@ -32,12 +36,15 @@ class Intake(NamedTuple):
     settings: Settings
     holdings: tuple[str, ...] = ()
     thesaurus: Thesaurus = Thesaurus()
+    corrections: Corrections = Corrections()
+    corrected: Mapping[str, str] = {}
+    """The handles that corrections name, by the marks of the nameless records that have them."""
     keep_private: bool = False
     """For `export` alone. A site's store never holds what must not be published."""
 
     @classmethod
     def of(cls, folder: Path, content: Content, settings: Settings) -> "Intake":
-        return cls(settings, content.holdings(), load_thesaurus(folder))
+        return cls(settings, content.holdings(), load_thesaurus(folder), load_corrections(folder))
 
     def may_attach(self, file: str) -> bool:
         is_own = harvested.source_of(file) == harvested.OWN
@@ -52,12 +59,14 @@ class Prepared(NamedTuple):
     entries: list[tuple[str, str]]
     bodies: list[bytes]
     local_files: list[tuple[int, LocalFile]]
-    """Each after the index of its record."""
+    """Each after the index of its record, as the next are."""
+    signatures: list[tuple[int, Signature]]
     problems: list[Problem]
+    renamed: set[str]
 
     @classmethod
     def nothing(cls, file: ContentFile) -> "Prepared":
-        return cls(file, [], [], [], [], [])
+        return cls(file, [], [], [], [], [], [], set())
 
     def add(self, line: int, whole: Record, intake: Intake, marks: str = "") -> None:
         record, scrubbed = public(whole)
@@ -67,14 +76,18 @@ class Prepared(NamedTuple):
             self.problems.append(fault.at(self.file.name, line, message))
         data = msgpack.encode(record)
         self.bodies.append(msgpack.encode(whole) if intake.keep_private else data)
+        signed = list(signatures(record, whole))
+        self.signatures.extend([(len(self.records), each) for each in signed])
         if isinstance(record, Document):
             stored = whole if intake.keep_private and isinstance(whole, Document) else record
             files = list(local_files(stored, self.file.name, intake.settings))
             self.local_files.extend([(len(self.records), file) for file in files])
-            data += repr(files).encode() if files else b""
+            data += msgpack.encode((files, signed)) if files or signed else b""
             self._add_document(line, record, data, marks, intake.thesaurus)
         else:
             key, digest = keys.of_record(record), _digest(self.bodies[-1])
+            if isinstance(whole, Person):  # Two public handles are alike where only a date differs.
+                key += _digest(whole.handle.lower().encode())
             self.records.append((line, key, record.handle, digest, "", len(data), "", "", "", ""))
             self.entries.append(("", ""))
 
@@ -101,10 +114,11 @@ class Prepared(NamedTuple):
 def prepare(intake: Intake, files: list[ContentFile]) -> list[Prepared]:
     may_attach = any(intake.may_attach(file.name) for file in files)
     holdings = Holdings(intake.holdings if may_attach else ())
-    return [_prepared(file, intake, holdings) for file in files]
+    corrector = Corrector(intake.corrections)
+    return [_prepared(file, intake, holdings, corrector) for file in files]
 
 
-def _prepared(file: ContentFile, intake: Intake, holdings: Holdings) -> Prepared:
+def _prepared(file: ContentFile, intake: Intake, holdings: Holdings, corrector: Corrector) -> Prepared:
     reading = _read(file, intake.settings)
     if intake.may_attach(file.name):
         reading = attach(reading, file.name, holdings)
@@ -112,11 +126,13 @@ def _prepared(file: ContentFile, intake: Intake, holdings: Holdings) -> Prepared
     prepared.problems.extend(reading.problems)
     proposals = proposed_handles(reading.records, file.name, intake.settings)
     for (line, record, key, _), proposal in zip(reading.records, proposals, strict=True):
+        marks, handle = "", record.handle
         if proposal and isinstance(record, Document):
-            marks = marks_of(record, key)
-            prepared.add(line, structs.replace(record, handle=proposal), intake, marks)
-        else:
-            prepared.add(line, record, intake)
+            marks, record = marks_of(record, key), structs.replace(record, handle=proposal)
+            handle = intake.corrected.get(marks, "")
+        prepared.add(line, corrector.corrected(record, handle), intake, marks)
+    prepared.renamed.update(corrector.renamed)
+    corrector.renamed.clear()
     return prepared
 
 

@@ -22,7 +22,7 @@ _VERSION = re.compile(r"# sitegen register, version (\d+)")
 _NAME = r"[a-z0-9][a-z0-9._-]*"
 _DOCUMENT = re.compile(
     rf"document\t([1-9]\d{{0,7}})\t([^\t]+)\t(papers/{_NAME}/{_NAME}/{_NAME}\.html)\t([^\t]+)\t([^\t]*)"
-    r"\t(\d{4}-\d\d-\d\d)\t(backlist|new)\t(listed|withdrawn)\t(\w*)\t?([^\t]*)"
+    r"\t(\d{4}-\d\d-\d\d)\t(backlist|new)\t(listed|withdrawn|hidden)\t(\w*)\t?([^\t]*)"
     r"\t?([a-z0-9 ]*)"
 )
 _AUTHOR = re.compile(rf"author\t(\d{{1,8}})\t\t(authors/{_NAME}/{_NAME}\.html)\t*")

@@ -57,9 +57,10 @@ CREATE TABLE lists (key PRIMARY KEY, parent, label, documents, children, describ
 CREATE INDEX lists_by_parent ON lists (parent, label, documents, children, described);
 
 -- People: the spellings of names, and where an identifier or a correction overrules a name.
-CREATE TABLE names (slug PRIMARY KEY, spelling, kin, label) WITHOUT ROWID;
-CREATE INDEX names_by_spelling ON names (spelling);
-CREATE INDEX names_by_kin ON names (kin, label);
+CREATE TABLE spellings (slug PRIMARY KEY, spelling) WITHOUT ROWID;
+CREATE INDEX spellings_by_spelling ON spellings (spelling);
+CREATE TABLE kin (key PRIMARY KEY, label, is_identified, kin) WITHOUT ROWID;
+CREATE INDEX kin_by_kin ON kin (kin, key, label, is_identified);
 CREATE TABLE credits (number, place, slug, page, label, is_identified, PRIMARY KEY (number, place));
 CREATE INDEX credits_by_slug ON credits (slug);
 CREATE TABLE people (key PRIMARY KEY, label, profile) WITHOUT ROWID;
@@ -67,7 +68,7 @@ CREATE TABLE people (key PRIMARY KEY, label, profile) WITHOUT ROWID;
 -- The authors of register.tsv.
 CREATE TABLE register_authors (path PRIMARY KEY, number) WITHOUT ROWID
 """
-JOINED_TABLES = ("documents", "descriptions", "filed", "lines", "members", "lists", "names", "credits", "people")
+JOINED_TABLES = ("documents", "descriptions", "filed", "lines", "members", "lists", "spellings", "kin", "credits", "people")
 
 
 def open_store(cache: Path) -> sqlite3.Connection:

@@ -3,10 +3,14 @@
 import hashlib
 import os
 import re
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from sitegen.catalogue.content import content_file
+from sitegen.catalogue.correcting import suppressed_names
+from sitegen.catalogue.corrections import load_corrections
+from sitegen.catalogue.former_names import FormerNames
 from sitegen.formats.reading import MAX_FILE_BYTES, as_text
 from sitegen.model.contacts import without_contacts
 from sitegen.model.repair import repaired
@@ -16,7 +20,8 @@ MAX_TEXT_BYTES = 4 * 2**20
 CACHE_FOLDER = "texts"
 
 
-class Texts(NamedTuple):
+@dataclass(frozen=True)
+class Texts:
     content: Path
     cache: Path
 
@@ -24,7 +29,11 @@ class Texts(NamedTuple):
         file = self.content / name
         text = self._of_pdf(name) if file.suffix.lower() == ".pdf" else _of_text_or_page(file)
         # A form feed in a text file ends a page, and is no lost ligature.
-        return without_contacts(repaired(re.sub(r"\s+", " ", text)))
+        return self._former_names.replaced(without_contacts(repaired(re.sub(r"\s+", " ", text))))
+
+    @cached_property
+    def _former_names(self) -> FormerNames:
+        return FormerNames(suppressed_names(load_corrections(self.content)))
 
     def _of_pdf(self, name: str) -> str:
         """It is slow to get, and needed again whenever a neighbour in the index changes."""

@@ -6,22 +6,29 @@ import sqlite3
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from msgspec import msgpack, structs
+from msgspec import json, structs
 
-from sitegen.catalogue import harvested, keys, register
+from sitegen.catalogue import filing, hiding, keys, register
 from sitegen.catalogue.accession import accession
-from sitegen.catalogue.content import Content, ContentFile
+from sitegen.catalogue.attachments import update_attachments
+from sitegen.catalogue.content import Content
+from sitegen.catalogue.correcting import suppressed_names
+from sitegen.catalogue.corrections import Corrections
+from sitegen.catalogue.crediting import credit
 from sitegen.catalogue.database import note, set_note
 from sitegen.catalogue.descriptions import describe
-from sitegen.catalogue.filing import refile, register_authors
+from sitegen.catalogue.former_names import FormerNames
 from sitegen.catalogue.intake import Unread, take_in
 from sitegen.catalogue.lists import relist
-from sitegen.catalogue.naming import Naming, sources_to_name
+from sitegen.catalogue.lookups import CORRECTIONS
+from sitegen.catalogue.naming import Naming, last_corrected, note_corrected, sources_to_name
+from sitegen.catalogue.people import relate
 from sitegen.catalogue.preparation import Intake
 from sitegen.catalogue.register import Row
-from sitegen.catalogue.store import JOINED_TABLES, set_problems
-from sitegen.catalogue.web_pages import read_web_pages
-from sitegen.model.page import MAX_PAGES
+from sitegen.catalogue.spellings import respell
+from sitegen.catalogue.stale_corrections import note_stale
+from sitegen.catalogue.store import JOINED_TABLES
+from sitegen.model.name import parse_name
 from sitegen.workers import Workers
 
 
@@ -47,7 +54,8 @@ def update_documents(
 ) -> Changes:
     """The caller commits, once it has found the changes plausible."""
     changes = Changes(since=note(store, "revision"))
-    _follow_settings(store, intake)
+    _follow_settings(store, intake, changes)
+    intake = intake._replace(corrected=last_corrected(store))
     unread = Unread.among(store, content.metadata, intake)
     touched = take_in(store, unread, intake, workers)
     digest = register.digest(register_file) if register_file else ""
@@ -55,25 +63,40 @@ def update_documents(
         touched |= _start_from_register(store, register_file)
         set_note(store, "register", digest, "listing")
         changes.since = ""
-    if touched:
+    if touched or changes.keys:
         with workers.progress.stage("Joining", 1):
-            naming = Naming(store, intake)
-            for source in sorted(sources_to_name(store)):
-                if source in unread.sources or not changes.since:
-                    naming.name(source)
-            _join(store, touched | naming.touched, changes)
-            changes.register_changed |= bool(naming.moved)
-            changes.keys |= naming.touched if naming.moved else set()
-    changes.keys |= _attach(store, content.attachments)
+            revealed = hiding.reveal(store, intake.corrections.hidden().values())
+            sources = [s for s in sources_to_name(store) if s in unread.sources or not changes.since]
+            touched |= _name(store, sources, intake, changes)
+            if note_corrected(store, intake):
+                # Only now is it known which records the corrections' handles stand for.
+                intake = intake._replace(corrected=last_corrected(store))
+                unread = Unread.among(store, content.metadata, intake)
+                touched |= take_in(store, unread, intake, workers)
+                touched |= _name(store, [*sources, *unread.sources], intake, changes)
+            _join(store, touched, changes)
+            _take_out(store, intake.corrections, revealed, changes)
+    changes.keys |= _attach(store, content, intake.corrections)
     changes.revision = secrets.token_hex() if changes.keys or not changes.since else changes.since
     set_note(store, "revision", changes.revision)
     return changes
 
 
-def update_lists(store: sqlite3.Connection, changes: Changes) -> None:
-    filed = refile(store, changes.numbers)
-    changes.register_changed |= register_authors(store, filed) > 0
-    changes.keys |= filed | relist(store, filed, changes.described)
+def update_lists(store: sqlite3.Connection, changes: Changes, corrections: Corrections) -> None:
+    if not changes.keys:
+        return
+    names = filing.forget_credits(store, changes.numbers)
+    filed = filing.refile(store, changes.numbers)
+    respell(store, names | {keys.name_of(key) for key in filed if key.startswith("author:")})
+    credited = credit(store, corrections)
+    note_stale(store, credited.problems)
+    filed |= filing.refile(store, credited.numbers) | credited.keys
+    former = (keys.author_slug(parse_name(name)) for name, _ in suppressed_names(corrections))
+    unregistered = filing.unregister_authors(store, former)
+    registered = filing.register_authors(store, filed | unregistered)
+    changes.register_changed |= bool(registered or unregistered)
+    changes.keys |= filed | unregistered | keys.shelves(credited.numbers)
+    changes.keys |= relist(store, filed, changes.described) | relate(store, filed)
 
 
 def save_register(store: sqlite3.Connection, file: Path) -> None:
@@ -81,13 +104,20 @@ def save_register(store: sqlite3.Connection, file: Path) -> None:
     set_note(store, "register", register.digest(file), "listing")
 
 
-def _follow_settings(store: sqlite3.Connection, intake: Intake) -> None:
+def _follow_settings(store: sqlite3.Connection, intake: Intake, changes: Changes) -> None:
     """Reading depends on most of them, so every file counts as changed when they do."""
     relevant = structs.replace(intake.settings, theme="", description="", lunr_json_limit=0)
-    settings = repr((relevant, intake.thesaurus))
+    settings = repr((relevant, intake.thesaurus, intake.corrections))
     if settings != note(store, "settings"):
         store.execute("UPDATE files SET stamp = NULL")
         set_note(store, "settings", settings)
+        set_note(store, "redirects", json.encode(intake.corrections.redirects()).decode())
+        changes.keys.add(CORRECTIONS)
+    # A former name may stand in any page or full text.
+    if (suppressed := repr(suppressed_names(intake.corrections))) != note(store, "suppressed"):
+        store.execute("UPDATE attachments SET stamp = NULL")
+        set_note(store, "suppressed", suppressed)
+        changes.since = ""
 
 
 def _start_from_register(store: sqlite3.Connection, file: Path) -> set[str]:
@@ -99,49 +129,46 @@ def _start_from_register(store: sqlite3.Connection, file: Path) -> set[str]:
     }
 
 
+def _name(
+    store: sqlite3.Connection, sources: list[str], intake: Intake, changes: Changes
+) -> set[str]:
+    naming = Naming(store, intake)
+    for source in sorted(set(sources)):
+        naming.name(source)
+    if naming.moved:
+        changes.register_changed = True
+        changes.keys |= naming.touched
+    return naming.touched
+
+
 def _join(store: sqlite3.Connection, touched: set[str], changes: Changes) -> None:
     (changes.listed_before,) = store.execute(
         "SELECT count(*) FROM register WHERE status = 'listed'"
     ).fetchone()
     handles = [key for key in touched if key.startswith("handle:")]
-    described = describe(store, [key for key in touched if not key.startswith("handle:")])
+    hiding.reveal(store, map(keys.name_of, handles))  # Those that are hidden no longer.
+    changes.described = describe(store, [key for key in touched if not key.startswith("handle:")])
     accessioned = accession(store, handles, datetime.date.today())
     changes.numbers, changes.withdrawn = accessioned.changed, accessioned.withdrawn
-    changes.register_changed = bool(accessioned.rewritten)
-    changes.described, changes.keys = described, set(described)
-    changes.keys.update(f"about:{key}" for key in described)
-    changes.keys.update(keys.shelves(changes.numbers))
+    changes.register_changed |= bool(accessioned.rewritten)
+    changes.keys |= changes.described | {f"about:{key}" for key in changes.described}
     changes.keys.update(f"handle:{row.handle.lower()}" for row in accessioned.rewritten)
+
+
+def _take_out(
+    store: sqlite3.Connection, corrections: Corrections, revealed: set[int], changes: Changes
+) -> None:
+    rows = [row for row in hiding.take_out(store, corrections) if row.number not in revealed]
+    meant = corrections.hidden() | corrections.redirects()
+    changes.withdrawn = [row for row in changes.withdrawn if row.handle.lower() not in meant]
+    changes.numbers = sorted({*changes.numbers, *(row.number for row in rows)})
+    changes.register_changed |= bool(rows)
+    changes.keys |= keys.shelves(changes.numbers) | {f"handle:{r.handle.lower()}" for r in rows}
     if changes.numbers:
         changes.keys.add("latest")
 
 
-def _attach(store: sqlite3.Connection, attachments: list[ContentFile]) -> set[str]:
-    old = dict(store.execute("SELECT name, stamp FROM attachments"))
-    new = {file.name: file.stamp for file in attachments}
-    changed = {name for name, _ in old.items() ^ new.items()}
-    store.executemany("DELETE FROM attachments WHERE name = ?", [(name,) for name in changed])
-    rows = [(name, keys.of_file(name), new[name]) for name in changed if name in new]
-    store.executemany("INSERT INTO attachments VALUES (?, ?, ?)", rows)
-    dirty = {keys.of_file(name) for name in changed}
-    # Pages link to files, so a file that comes or goes may change one.
-    pages = [
-        name
-        for name in old.keys() | new.keys()
-        if name.startswith("pages/") or harvested.lists_web_pages(name)
-    ]
-    if changed.intersection(pages) or (pages and old.keys() != new.keys()):
-        _read_pages(store, attachments)
-        dirty.add("pages")
-    return dirty
-
-
-def _read_pages(store: sqlite3.Connection, attachments: list[ContentFile]) -> None:
-    from sitegen.catalogue.markdown_pages import read_pages
-
-    pages, found = read_pages(attachments)
-    web_pages, more = read_web_pages(attachments, room=MAX_PAGES - len(pages))
-    pages, found = pages + web_pages, found + more
-    store.execute("DELETE FROM pages")
-    store.executemany("INSERT INTO pages VALUES (?, ?)", enumerate(map(msgpack.encode, pages)))
-    set_problems(store, "pages:", found)
+def _attach(store: sqlite3.Connection, content: Content, corrections: Corrections) -> set[str]:
+    hidden = hiding.hidden_files(store, corrections) if corrections.hide else set()
+    files = [file for file in content.attachments if keys.of_file(file.name) not in hidden]
+    return update_attachments(store, files, FormerNames(suppressed_names(corrections)))

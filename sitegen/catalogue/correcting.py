@@ -1,0 +1,121 @@
+"""Corrections at work on each record as it is read, so that they reach all that is made from it."""
+
+from collections import defaultdict
+from itertools import permutations
+from typing import Any
+
+from msgspec import json, structs
+
+from sitegen.catalogue.corrections import Corrections
+from sitegen.catalogue.former_names import FormerNames, Replacements
+from sitegen.catalogue.keys import author_slug
+from sitegen.model.handle import slug
+from sitegen.model.name import Name, parse_name
+from sitegen.model.records import Authorship, Document, Person, Record, Series
+
+_LINK = "Paper-Handle"
+
+
+def suppressed_names(corrections: Corrections) -> Replacements:
+    renames = (each for each in corrections.rename if each.suppress)
+    return tuple((former, each.to) for each in renames for former in each.spellings)
+
+
+def corrected_handles(corrections: Corrections) -> set[str]:
+    """Of the records in which a correction sets a value. In lower case."""
+    links = (*corrections.link, *corrections.unlink)
+    return {
+        *(each.handle.lower() for each in corrections.change),
+        *(each.handle.lower() for each in corrections.published),
+        *(handle.lower() for each in links for handle in each.handles),
+    }
+
+
+class Corrector:
+    def __init__(self, corrections: Corrections) -> None:
+        self.renamed: set[str] = set()
+        """The slugs of the former names that have been met."""
+        self._is_idle = corrections == Corrections()
+        self._values: dict[str, dict[str, Any]] = defaultdict(dict)
+        for change in corrections.change:
+            self._values[change.handle.lower()] |= change.values
+        for each in corrections.published:
+            self._values[each.handle.lower()]["publication_status"] = f"Published as {each.target}"
+        self._links, self._unlinks = defaultdict(list), defaultdict(list)
+        for pairs, links in ((self._links, corrections.link), (self._unlinks, corrections.unlink)):
+            for handle, other in (pair for link in links for pair in permutations(link.handles, 2)):
+                pairs[handle.lower()].append(other)
+        self._renames = {
+            author_slug(parse_name(former)): each
+            for each in corrections.rename
+            for former in each.spellings
+        }
+        self._former_names = FormerNames(suppressed_names(corrections))
+        self._suppresses = bool(suppressed_names(corrections))
+        self._successors = corrections.redirects() | dict.fromkeys(corrections.hidden(), "")
+
+    def corrected(self, record: Record, handle: str) -> Record:
+        if self._is_idle:
+            return record
+        record = self._with_names(self._with_values(record, self._values.get(handle.lower(), {})))
+        if isinstance(record, Document):
+            record = self._with_links(record, handle.lower())
+        if isinstance(record, Document | Person) and self._successors:
+            related = ((field, self._successor(other)) for field, other in record.related)
+            record = structs.replace(record, related=tuple(pair for pair in related if pair[1]))
+        if self._suppresses and self._former_names.occur_in(json.encode(record).decode()):
+            record = self._former_names.replaced_within(record)
+        return record
+
+    def _with_values(self, record: Record, values: dict[str, Any]) -> Record:
+        fitting = {name: value for name, value in values.items() if hasattr(record, name)}
+        if isinstance(record, Person):
+            fitting.pop("name", "")  # That takes a rename.
+        for role in fitting.keys() & {"authors", "editors"}:
+            # Whoever stays keeps their affiliation and identifiers.
+            known = {author_slug(person.name): person for person in getattr(record, role)}
+            fitting[role] = tuple(
+                structs.replace(known.get(author_slug(person.name), person), name=person.name)
+                for person in fitting[role]
+            )
+        return structs.replace(record, **fitting) if fitting else record
+
+    def _with_links(self, document: Document, handle: str) -> Document:
+        if handle not in self._links and handle not in self._unlinks:
+            return document
+        unrelated = tuple(filter(None, map(self._successor, self._unlinks.get(handle, []))))
+        denied = {other.lower() for other in unrelated}
+        related = [pair for pair in document.related if pair[1].lower() not in denied]
+        known = {other.lower() for _, other in related} | denied
+        related += [(_LINK, h) for h in self._links.get(handle, []) if h.lower() not in known]
+        return structs.replace(document, related=tuple(related), unrelated=unrelated)
+
+    def _successor(self, handle: str) -> str:
+        """Nothing, for a record that is hidden or has left the catalogue for a web address."""
+        successor = self._successors.get(handle.lower(), handle)
+        return "" if "://" in successor or self._successors.get(successor.lower()) == "" else successor
+
+    def _with_names(self, record: Record) -> Record:
+        if not self._renames:
+            return record
+        if isinstance(record, Person):
+            return structs.replace(record, **self._renaming(record))
+        people = {
+            role: tuple(structs.replace(p, **self._renaming(p)) for p in getattr(record, role))
+            for role in ("authors", "editors")
+            if isinstance(record, Document | Series) and hasattr(record, role)
+        }
+        return structs.replace(record, **people)
+
+    def _renaming(self, person: Authorship | Person) -> dict[str, Name | str]:
+        former = author_slug(person.name)
+        if not former or not (rename := self._renames.get(former)):
+            return {}
+        self.renamed.add(former)
+        values: dict[str, Name | str] = {"name": parse_name(rename.to)}
+        if isinstance(person, Person):
+            values["ascii_name"] = ""
+        lost = set(former.split("-")) - set(slug(rename.to).split("-"))
+        if rename.suppress and any(len(w) > 2 and w in person.homepage.lower() for w in lost):
+            values["homepage"] = ""
+        return values

@@ -1,0 +1,170 @@
+"""`corrections.toml`. A fault in it stops the build, which might else publish what it hides."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from sitegen.errors import UsageError
+from sitegen.formats.reading import as_text
+
+FILE_NAME = "corrections.toml"
+VERSION = 1
+
+Text = Annotated[str, Meta(pattern=r"\S")]
+Several = Annotated[tuple[Text, ...], Meta(min_length=2)]
+
+
+class Correction(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    line: int = 0
+    why: str = ""
+    """For the maintainer. It is never published."""
+
+
+class Change(Correction, frozen=True):
+    handle: Text
+    values: dict[str, Any]
+    """By the attribute of the record."""
+
+
+class Published(Correction, frozen=True):
+    handle: Text
+    target: Text = msgspec.field(name="as")
+
+
+class Link(Correction, frozen=True):
+    handles: Several
+
+
+class Merge(Correction, frozen=True):
+    names: tuple[Text, ...] = ()
+    """The first is the one that the page goes by."""
+    identifiers: tuple[Text, ...] = ()
+
+
+class Split(Correction, frozen=True):
+    name: Text
+    handles: Annotated[tuple[Text, ...], Meta(min_length=1)]
+    qualifier: Text = msgspec.field(name="as")
+
+
+class Rename(Correction, frozen=True):
+    former: Text | tuple[Text, ...] = msgspec.field(name="from")
+    to: Text
+    suppress: bool = False
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        return (self.former,) if isinstance(self.former, str) else self.former
+
+
+class Hide(Correction, frozen=True):
+    handle: Text
+
+
+class Redirect(Correction, frozen=True):
+    handle: Text = msgspec.field(name="from")
+    to: Text
+
+
+class Corrections(Struct, frozen=True):
+    change: tuple[Change, ...] = ()
+    published: tuple[Published, ...] = ()
+    link: tuple[Link, ...] = ()
+    unlink: tuple[Link, ...] = ()
+    merge: tuple[Merge, ...] = ()
+    split: tuple[Split, ...] = ()
+    rename: tuple[Rename, ...] = ()
+    hide: tuple[Hide, ...] = ()
+    redirect: tuple[Redirect, ...] = ()
+
+    def hidden(self) -> dict[str, str]:
+        """Each handle as typed, by its lower case."""
+        return {each.handle.lower(): each.handle for each in self.hide}
+
+    def redirects(self) -> dict[str, str]:
+        """Where each handle, in lower case, leads in the end. Nowhere, from within a circle."""
+        steps = {each.handle.lower(): each.to for each in self.redirect}
+        ends = {}
+        for handle, target in steps.items():
+            seen = {handle}
+            while target.lower() in steps and target.lower() not in seen:
+                seen.add(target.lower())
+                target = steps[target.lower()]
+            ends[handle] = "" if target.lower() in seen else target
+        return ends
+
+
+_KINDS: dict[str, type[Correction]] = {
+    field.name: field.type.__args__[0] for field in msgspec.structs.fields(Corrections)
+}
+
+
+def load_corrections(content: Path) -> Corrections:
+    file = content / FILE_NAME
+    if not file.exists():
+        return Corrections()
+    text = as_text(file.read_bytes())
+    try:
+        tables = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        line = re.search(r"line (\d+)", str(error))
+        raise _refusal(file, int(line[1]) if line else text.count("\n") + 1, f"{error}.") from None
+    if tables.pop("version", VERSION) != VERSION:
+        raise _refusal(file, 1, f"This sitegen reads version {VERSION} of the file. Upgrade it.")
+    found: dict[str, Any] = {
+        kind: tuple(_entries(kind, entries, file, text)) for kind, entries in tables.items()
+    }
+    corrections = Corrections(**found)
+    ends = corrections.redirects()
+    for redirect in (each for each in corrections.redirect if not ends[each.handle.lower()]):
+        raise _refusal(file, redirect.line, "These redirects lead in a circle.")
+    return corrections
+
+
+def _entries(kind: str, entries: object, file: Path, text: str) -> Iterator[Correction]:
+    opening = re.compile(rf"\s*\[*\s*{re.escape(kind)}\s*(?:\]|= *\[)")
+    lines = [number for number, line in enumerate(text.splitlines(), 1) if opening.match(line)]
+    if kind not in _KINDS or not isinstance(entries, list):
+        close = difflib.get_close_matches(kind.lower(), _KINDS, 1)
+        remedy = f"Did you mean [[{close[0]}]]?" if close else f"The kinds are {', '.join(_KINDS)}."
+        raise _refusal(file, (lines or [1])[0], f'"{kind}" starts no correction. {remedy}')
+    for at, entry in enumerate(entries):
+        line = lines[at] if at < len(lines) else 1
+        try:
+            yield _entry(kind, msgspec.convert(entry, dict[str, Any]), line)
+        except msgspec.ValidationError as error:
+            reason = str(error).replace("Object ", "It ").replace(" - at `$.", " in `")
+            raise _refusal(file, line, f"[[{kind}]]: {reason.rstrip('.')}.") from None
+
+
+def _entry(kind: str, entry: dict[str, Any], line: int) -> Correction:
+    from sitegen.catalogue.changed_values import checked_target, parsed_values
+
+    entry = {name: _trimmed(value) for name, value in entry.items()}
+    if kind == "change":
+        own = {name: entry.pop(name) for name in ("handle", "why") if name in entry}
+        entry = {**own, "values": parsed_values(entry)}
+    correction = msgspec.convert(entry | {"line": line}, _KINDS[kind])
+    if isinstance(correction, Published):
+        return msgspec.structs.replace(correction, target=checked_target(correction.target))
+    if isinstance(correction, Redirect):
+        return msgspec.structs.replace(correction, to=checked_target(correction.to))
+    if isinstance(correction, Merge) and len(correction.names + correction.identifiers) < 2:
+        raise msgspec.ValidationError("It needs two or more `names`, or `identifiers`")
+    return correction
+
+
+def _trimmed(value: object) -> object:
+    if isinstance(value, list):
+        return [_trimmed(item) for item in value]
+    return " ".join(value.split()) if isinstance(value, str) else value
+
+
+def _refusal(file: Path, line: int, reason: str) -> UsageError:
+    return UsageError(f"{file}:{line}: {reason} Nothing was changed.")

@@ -1,0 +1,182 @@
+"""Which page each name on a document belongs to: by identifier first, and then by name."""
+
+import hashlib
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec import json, msgpack, structs
+
+from sitegen.catalogue import keys, spellings
+from sitegen.catalogue.corrections import Corrections
+from sitegen.catalogue.database import AMONG, listed
+from sitegen.catalogue.descriptions import DECODER
+from sitegen.catalogue.identities import Identities, Identity, identify
+from sitegen.catalogue.people import REGISTERED, Profile
+from sitegen.catalogue.signatures import ORCID, SHORT_ID
+from sitegen.model.handle import slug as slug_of
+from sitegen.model.name import Name, parse_name
+from sitegen.model.problem import Problem
+from sitegen.model.records import Document, Series
+
+Credit = tuple[int, int, str, str, str, bool]
+
+
+class Credited(NamedTuple):
+    numbers: set[int]
+    """Of the documents whose credits have changed."""
+    keys: set[str]
+    """Of the pages whose profiles have."""
+    problems: list[Problem]
+
+
+def credit(store: sqlite3.Connection, corrections: Corrections) -> Credited:
+    """All is worked out anew, but only for the few names that are more than a name."""
+    identities = identify(store, corrections)
+    names = {person: person.name() for person in identities.people}
+    aliases = spellings.aliases(store, corrections, names.values())
+    pages = _pages(names, aliases)
+    credits = set(_credits(store, identities, pages, aliases))
+    profiles = _Profiles(store, aliases)
+    for person, page in pages.items():
+        profiles.add_person(person, names[person], page)
+    profiles.add_corrections(corrections, credits)
+    profiles.add_forwards(credits)
+    profiles.add_editors()
+    problems = [*identities.problems, *spellings.stale_merges(store, corrections)]
+    return Credited(_replace_credits(store, credits), profiles.save(), problems)
+
+
+def _pages(names: dict[Identity, Name], aliases: dict[str, str]) -> dict[Identity, str]:
+    """Someone without an identified namesake has the name's own page."""
+    namesakes = defaultdict(list)
+    for person, name in names.items():
+        slug = keys.author_slug(name)
+        namesakes[aliases.get(slug, slug)].append(person)
+    pages: dict[Identity, str] = {}
+    for slug, people in namesakes.items():
+        is_alone = sum(not person.qualifier for person in people) == 1
+        taken: set[str] = set()
+        for person in sorted(people, key=lambda person: sorted(person.identifiers.items())):
+            page = slug if is_alone and not person.qualifier else f"{slug}--{_tag(person)}"
+            pages[person] = page if page not in taken else f"{page}-{len(taken)}"
+            taken.add(pages[person])
+    return pages
+
+
+def _tag(person: Identity) -> str:
+    """Never from the date in a Person handle, which a digest would not hide."""
+    if person.qualifier:
+        return f"as-{slug_of(person.qualifier)[:24].rstrip('-') or 'x'}"
+    if short_id := person.identifiers.get(SHORT_ID):
+        return short_id
+    if orcid := person.identifiers.get(ORCID):
+        return f"id-{orcid.lower()}"
+    undated = person.records[0].handle if person.records else ""
+    return f"id-{hashlib.sha256(undated.encode()).hexdigest()[:6]}"
+
+
+def _credits(
+    store: sqlite3.Connection,
+    identities: Identities,
+    pages: dict[Identity, str],
+    aliases: dict[str, str],
+) -> Iterator[Credit]:
+    """For all the people of each document that has one who is identified, or filed elsewhere."""
+    query = f"""
+        SELECT number, data FROM documents JOIN bodies ON id = record WHERE number IN (
+            SELECT number FROM members WHERE key {AMONG}
+            UNION SELECT number FROM credits WHERE slug {AMONG}
+            UNION SELECT value FROM json_each(?)
+        )
+    """
+    signed = listed({number for number, _ in identities.signed})
+    decoder = msgpack.Decoder(Document)
+    for number, data in store.execute(
+        query, (listed(f"author:{slug}" for slug in aliases), listed(aliases), signed)
+    ):
+        document, found = decoder.decode(data), []
+        for place, person in enumerate(document.authors + document.editors):
+            if slug := keys.author_slug(person.name):
+                identity = identities.signed.get((number, place))
+                page = pages[identity] if identity else aliases.get(slug, slug)
+                label = keys.name_label(person.name)
+                found.append((number, place, slug, page, label, identity is not None))
+        if any(is_identified or slug != page for _, _, slug, page, _, is_identified in found):
+            yield from found
+
+
+def _replace_credits(store: sqlite3.Connection, credits: set[Credit]) -> set[int]:
+    old = set(store.execute("SELECT * FROM credits"))
+    gone = [row[:2] for row in old - credits]
+    store.executemany("DELETE FROM credits WHERE number = ? AND place = ?", gone)
+    store.executemany("INSERT INTO credits VALUES (?, ?, ?, ?, ?, ?)", credits - old)
+    return {row[0] for row in old ^ credits}
+
+
+class _Profiles:
+    def __init__(self, store: sqlite3.Connection, aliases: dict[str, str]) -> None:
+        self._store, self._aliases = store, aliases
+        self._profiles: dict[str, Profile] = defaultdict(Profile)
+        self._labels: dict[str, str] = {}
+
+    def add_person(self, person: Identity, name: Name, page: str) -> None:
+        profile = self._profiles[page]
+        profile.is_identified, profile.records = True, person.records
+        profile.short_id = person.identifiers.get(SHORT_ID, "")
+        profile.orcid = person.identifiers.get(ORCID, "")
+        if page != self._page_of(name):
+            self._forward(self._page_of(name), page)
+            remark = person.qualifier or profile.short_id or profile.orcid
+            name = structs.replace(name, suffix=f"{name.suffix} ({remark})".strip()) if remark else name
+        self._labels[page] = keys.name_label(name)
+        for field, handle in (pair for record in person.records for pair in record.related):
+            if field == "Editor-Series":
+                profile.edited.append(handle.lower())
+
+    def add_corrections(self, corrections: Corrections, credits: set[Credit]) -> None:
+        in_use = {page for _, _, _, page, _, _ in credits}
+        for name in (parse_name(merge.names[0]) for merge in corrections.merge if merge.names):
+            if (page := self._page_of(name)) in in_use:
+                self._labels[page] = keys.name_label(name)
+        for rename in (each for each in corrections.rename if not each.suppress):
+            page = self._page_of(parse_name(rename.to))
+            for former in map(parse_name, rename.spellings):
+                self._profiles[page].former_names.append(former)
+                self._forward(keys.author_slug(former), page)
+
+    def add_forwards(self, credits: set[Credit]) -> None:
+        for _, _, slug, page, _, _ in credits:
+            self._forward(slug, page)
+
+    def add_editors(self) -> None:
+        query = "SELECT data FROM descriptions WHERE key GLOB 'series:*' AND instr(data, ?)"
+        for (data,) in self._store.execute(query, (b"editors",)):
+            for series in (each for each in DECODER.decode(data) if isinstance(each, Series)):
+                for editor in series.editors:
+                    if page := self._page_of(editor.name):
+                        self._profiles[page].edited.append(series.handle.lower())
+
+    def save(self) -> set[str]:
+        """Returns the keys that have changed."""
+        for profile in self._profiles.values():
+            profile.edited = sorted(set(profile.edited))
+            profile.forwards = sorted(set(profile.forwards))
+        new = {
+            (f"author:{page}", self._labels.get(page, ""), json.encode(profile).decode())
+            for page, profile in self._profiles.items()
+        }
+        old = set(self._store.execute("SELECT * FROM people"))
+        self._store.executemany("DELETE FROM people WHERE key = ?", [row[:1] for row in old - new])
+        self._store.executemany("INSERT INTO people VALUES (?, ?, ?)", new - old)
+        has_records = any('"records"' in profile for _, _, profile in old ^ new)
+        return {key for key, _, _ in old ^ new} | ({REGISTERED} if has_records else set())
+
+    def _page_of(self, name: Name) -> str:
+        slug = keys.author_slug(name)
+        return self._aliases.get(slug, slug)
+
+    def _forward(self, slug: str, page: str) -> None:
+        if slug and page and slug != page:
+            self._profiles[slug].forwards.append(page)

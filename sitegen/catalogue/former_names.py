@@ -1,0 +1,59 @@
+"""A former name that must be nowhere in the site, not even within a text."""
+
+import html
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from anyascii import anyascii
+from msgspec import Struct, structs
+
+from sitegen.model.name import Name, parse_name
+from sitegen.model.text import RichText
+
+Replacements = tuple[tuple[str, str], ...]
+"""Each former name, and the present one."""
+
+_NOT_TEXT = frozenset("handle url homepage order_url doi related unrelated person".split())
+
+
+class FormerNames:
+    def __init__(self, replacements: Iterable[tuple[str, str]]) -> None:
+        self._patterns = [
+            (_pattern(parse_name(former)), str(parse_name(present)))
+            for former, present in replacements
+        ]
+
+    def occur_in(self, text: str) -> bool:
+        return any(pattern.search(text) for pattern, _ in self._patterns)
+
+    def replaced(self, text: str, *, is_html: bool = False) -> str:
+        for pattern, present in self._patterns:
+            name = html.escape(present, quote=False) if is_html else present
+            text = pattern.sub(name.replace("\\", "\\\\"), text)
+        return text
+
+    def replaced_within(self, value: Any) -> Any:
+        """In every text of a record. Addresses and handles would stop working, and stay."""
+        if isinstance(value, str):
+            return self.replaced(value)
+        if isinstance(value, RichText):
+            return RichText(self.replaced(value.html, is_html=True))
+        if isinstance(value, tuple):
+            return tuple(map(self.replaced_within, value))
+        if isinstance(value, Struct):
+            names = (name for name in value.__struct_fields__ if name not in _NOT_TEXT)
+            fields = {name: self.replaced_within(getattr(value, name)) for name in names}
+            return structs.replace(value, **fields)
+        return value
+
+
+def _pattern(name: Name) -> re.Pattern[str]:
+    """In either order and any case, with or without accents."""
+    spellings = [str(name), f"{name.family} {name.given}"]
+    spellings += [anyascii(text) for text in spellings if len(anyascii(text)) < len(text) + 3]
+    forms = {r"[\s,.'’-]{1,3}".join(map(re.escape, re.findall(r"\w+", s))) for s in spellings}
+    # Chinese and Japanese have no spaces to mark where a name ends.
+    return re.compile(
+        rf"(?<![A-Za-zÀ-ӿ])(?:{'|'.join(sorted(filter(None, forms))) or '(?!)'})(?![A-Za-zÀ-ӿ])", re.I
+    )

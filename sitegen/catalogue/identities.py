@@ -1,0 +1,198 @@
+"""The people whom an identifier, a claim or a correction picks out, and what each has signed."""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from msgspec import msgpack
+
+from sitegen.catalogue import keys
+from sitegen.catalogue.corrections import Corrections, Split
+from sitegen.catalogue.database import AMONG, listed
+from sitegen.catalogue.signatures import identifiers
+from sitegen.catalogue.stale_corrections import stale
+from sitegen.model.kinship import family_word, may_be_same
+from sitegen.model.name import Name, parse_name
+from sitegen.model.problem import Problem, quoted
+from sitegen.model.records import Document, Person
+
+Place = tuple[int, int]
+"""A document's number, and a place among its authors and editors."""
+
+_DOCUMENT = msgpack.Decoder(Document)
+
+
+@dataclass(eq=False)
+class Identity:
+    identifiers: dict[str, str] = field(default_factory=dict)
+    """By scheme."""
+    records: list[Person] = field(default_factory=list)
+    qualifier: str = ""
+    """What a correction tells this person from their namesakes by."""
+    labels: Counter[str] = field(default_factory=Counter)
+    merged_into: "Identity | None" = None
+
+    def name(self) -> Name:
+        """The registered name, or else the commonest; of those, the fullest."""
+        if self.records:
+            return self.records[0].name
+        labels = self.labels
+        return keys.labelled_name(max(labels, key=lambda each: (labels[each], len(each), each)))
+
+    def current(self) -> "Identity":
+        return self.merged_into.current() if self.merged_into else self
+
+    def admits(self, others: dict[str, str]) -> bool:
+        return all(self.identifiers.get(scheme, value) == value for scheme, value in others.items())
+
+    def absorb(self, other: "Identity") -> None:
+        if other is not self:
+            self.identifiers = other.identifiers | self.identifiers
+            self.records += other.records
+            other.merged_into = self
+
+
+class Identities(NamedTuple):
+    people: list[Identity]
+    signed: dict[Place, Identity]
+    problems: list[Problem]
+
+
+def identify(store: sqlite3.Connection, corrections: Corrections) -> Identities:
+    roll = _Roll()
+    labels: dict[Place, str] = {}
+    signed: dict[Place, Identity] = {}
+    for found, data in store.execute(_PERSON_RECORDS):
+        records = roll.bearer_of(found).records
+        records += [person] if (person := msgpack.decode(data, type=Person)) not in records else []
+    for number, place, label, found in store.execute(_SIGNATURES):
+        signed[number, place], labels[number, place] = roll.bearer_of(found), label
+    problems = list(roll.merge(corrections))
+    registered = [each for each in roll.people if each.records and not each.merged_into]
+    for place, name, claimant in _claims(store, registered):
+        # Another identifier on the document itself outweighs a claim, unless the two can be one.
+        known = signed.setdefault(place, claimant).current()
+        if not known.records and claimant.admits(known.identifiers):
+            claimant.absorb(known)
+        labels[place] = keys.name_label(name)
+    for split in corrections.split:
+        problems += _split(store, split, roll, signed, labels)
+    signed = {place: identity.current() for place, identity in signed.items()}
+    for place, identity in signed.items():
+        identity.labels[labels[place]] += 1
+    people = [p for p in roll.people if not p.merged_into and (p.records or p.labels)]
+    return Identities(people, signed, problems)
+
+
+_PERSON_RECORDS = """
+    SELECT identifiers, data FROM signatures JOIN records USING (id) JOIN bodies USING (id)
+    WHERE identifiers != '' AND place < 0 AND slug != '' ORDER BY identifiers, fullness DESC, digest
+"""
+_SIGNATURES = """
+    SELECT number, place, label, identifiers FROM documents JOIN signatures ON id = record
+    WHERE record IN (SELECT id FROM signatures WHERE identifiers != '') AND identifiers != ''
+    ORDER BY 1, 2
+"""
+
+
+class _Roll:
+    """Identifiers that stand together are one person's, but never two of the same scheme."""
+
+    def __init__(self) -> None:
+        self.people: list[Identity] = []
+        self._bearers: dict[str, Identity] = {}
+
+    def bearer_of(self, found: str) -> Identity:
+        given = dict(each.split(":", 1) for each in found.split())
+        known = [self._bearers[each].current() for each in found.split() if each in self._bearers]
+        unknown = [each for each in found.split() if each not in self._bearers]
+        bearer = next((each for each in known if each.admits(given)), None)
+        if not bearer and not unknown:
+            return known[0]
+        if not bearer:
+            self.people.append(bearer := Identity())
+        bearer.identifiers |= dict(each.split(":", 1) for each in unknown)
+        self._bearers |= dict.fromkeys(unknown, bearer)
+        for other in known:
+            if bearer.admits(other.identifiers):
+                bearer.absorb(other)
+        return bearer
+
+    def set_apart(self, name: str, qualifier: str) -> Identity:
+        key = f"apart:{name}:{qualifier.lower()}"
+        if key not in self._bearers:
+            self.people.append(identity := Identity(qualifier=qualifier))
+            self._bearers[key] = identity
+        return self._bearers[key]
+
+    def merge(self, corrections: Corrections) -> Iterator[Problem]:
+        for merge in corrections.merge:
+            bearers = []
+            for text in merge.identifiers:
+                if bearer := self._bearers.get(identifiers(text)):
+                    bearers.append(bearer)
+                else:
+                    yield stale(merge, f"Nobody has the identifier {quoted(text)}.")
+            for other in bearers[1:]:
+                bearers[0].current().absorb(other.current())
+
+
+def _claims(
+    store: sqlite3.Connection, people: list[Identity]
+) -> Iterator[tuple[Place, Name, Identity]]:
+    for identity in people:
+        claims = (pair for record in identity.records for pair in record.related)
+        handles = [handle for field, handle in claims if field.startswith(("Author-", "Editor-B"))]
+        for _, number, names in names_on(store, handles) if handles else ():
+            if (place := _place_of(identity.name(), names)) is not None:
+                yield (number, place), names[place], identity
+
+
+def _place_of(claimant: Name, names: list[Name]) -> int | None:
+    """The only name that fits, by the strictest test that any passes."""
+    family, slug = family_word(claimant.family), keys.author_slug(claimant)
+    named = {place: name for place, name in enumerate(names) if keys.author_slug(name)}
+    for fitting in (
+        [place for place, name in named.items() if keys.author_slug(name) == slug],
+        [place for place, name in named.items() if may_be_same(claimant, name)],
+        [place for place, name in named.items() if family in family_word(name.family)],
+        [place for place, name in named.items() if name.given and name.given == claimant.given],
+        list(named) if len(names) == 1 else [],
+    ):
+        if fitting:
+            return fitting[0] if len(fitting) == 1 else None
+    return None
+
+
+def _split(
+    store: sqlite3.Connection,
+    split: Split,
+    roll: _Roll,
+    signed: dict[Place, Identity],
+    labels: dict[Place, str],
+) -> Iterator[Problem]:
+    slug = keys.author_slug(parse_name(split.name))
+    unmatched = {handle.lower(): handle for handle in split.handles}
+    for handle, number, names in names_on(store, split.handles):
+        places = [place for place, name in enumerate(names) if keys.author_slug(name) == slug]
+        for place in places[:1] if slug else ():
+            signed[number, place] = roll.set_apart(slug, split.qualifier)
+            labels[number, place] = keys.name_label(names[place])
+            unmatched.pop(handle.lower(), "")
+    for handle in unmatched.values():
+        yield stale(split, f"No document {quoted(handle)} names {quoted(split.name)}.")
+
+
+def names_on(
+    store: sqlite3.Connection, handles: Iterable[str]
+) -> Iterator[tuple[str, int, list[Name]]]:
+    """The handle, the number and the names of each of these documents."""
+    query = f"""
+        SELECT number, data FROM register JOIN documents USING (number) JOIN bodies ON id = record
+        WHERE key {AMONG} ORDER BY 1
+    """
+    for number, data in store.execute(query, (listed(f"handle:{h.lower()}" for h in handles),)):
+        document = _DOCUMENT.decode(data)
+        yield document.handle, number, [p.name for p in document.authors + document.editors]

@@ -1,0 +1,82 @@
+"""Names that are one name: by their letters, or because a correction merges them."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from sitegen.catalogue import keys
+from sitegen.catalogue.corrections import Corrections
+from sitegen.catalogue.database import AMONG, listed
+from sitegen.catalogue.stale_corrections import stale
+from sitegen.model.kinship import spelling
+from sitegen.model.name import Name, parse_name
+from sitegen.model.problem import Problem, quoted
+
+# A document with credits is filed by those, and its names are in that table.
+_LABELS = f"""
+    SELECT substr(key, 8), min(label) FROM members
+    WHERE key {AMONG} AND number NOT IN (SELECT number FROM credits) GROUP BY key
+    UNION ALL SELECT slug, min(label) FROM credits WHERE slug {AMONG} GROUP BY slug
+"""
+_SHARED = """
+    SELECT spelling, slug FROM spellings
+    WHERE spelling IN (SELECT spelling FROM spellings GROUP BY 1 HAVING count(*) > 1)
+"""
+
+
+def respell(store: sqlite3.Connection, slugs: set[str]) -> None:
+    """Brings the table into line with the documents, for these names."""
+    among, labels = listed(sorted(slugs)), dict[str, str]()
+    for slug, label in store.execute(_LABELS, (listed(f"author:{s}" for s in slugs), among)):
+        labels[slug] = min(label, labels.get(slug, label))
+    store.execute(f"DELETE FROM spellings WHERE slug {AMONG}", (among,))
+    rows = [(slug, spelling(keys.labelled_name(label))) for slug, label in labels.items()]
+    store.executemany("INSERT INTO spellings VALUES (?, ?)", rows)
+
+
+def aliases(
+    store: sqlite3.Connection, corrections: Corrections, others: Iterable[Name]
+) -> dict[str, str]:
+    """For the slug of each name that is filed under another, that one. `others` have no documents."""
+    groups: dict[str, set[str]] = defaultdict(set)
+    for shared, slug in store.execute(_SHARED):
+        groups[shared].add(slug)
+    merged = [[parse_name(text) for text in merge.names] for merge in corrections.merge]
+    for name in [*others, *(name for names in merged for name in names)]:
+        groups[spelling(name)] |= {keys.author_slug(name), *_spelt_like(store, name)}
+    found: dict[str, str] = {}
+    for _, slugs in sorted(groups.items()):
+        _unite(found, sorted(slugs))
+    for names in merged:
+        _unite(found, [keys.author_slug(name) for name in names])
+    return {slug: _end(found, slug) for slug in found}
+
+
+def stale_merges(store: sqlite3.Connection, corrections: Corrections) -> Iterator[Problem]:
+    """The first name may be a fuller one than any record has."""
+    for merge in corrections.merge:
+        for text in merge.names[1:]:
+            name = parse_name(text)
+            query = "SELECT 1 FROM spellings WHERE slug = ? OR spelling = ?"
+            if not store.execute(query, (keys.author_slug(name), spelling(name))).fetchone():
+                yield stale(merge, f"No document names {quoted(text)}.")
+
+
+def _spelt_like(store: sqlite3.Connection, name: Name) -> list[str]:
+    query = "SELECT slug FROM spellings WHERE spelling = ?"
+    return [slug for (slug,) in store.execute(query, (spelling(name),))]
+
+
+def _unite(found: dict[str, str], slugs: list[str]) -> None:
+    """Under the first of them."""
+    slugs = [slug for slug in slugs if slug]
+    for end in {_end(found, slug) for slug in slugs} - set(slugs[:1]):
+        found[end] = slugs[0]
+    for first in slugs[:1]:
+        found.pop(first, "")
+
+
+def _end(found: dict[str, str], slug: str) -> str:
+    while slug in found:
+        slug = found[slug]
+    return slug

@@ -1,0 +1,51 @@
+"""Which names are one name in other punctuation, and which may be one person's."""
+
+import re
+from functools import lru_cache
+
+from sitegen.model.name import Name, is_initials
+from sitegen.model.words import fold
+
+_JOINED = re.compile(r"(?<=[^\W\d_]{2})[-‐'’]|['’]")
+
+
+def spelling(name: Name) -> str:
+    """The same for Xiao-Ming and Xiaoming, or JR and J. R.; not for A. L. and Al."""
+    given = "".join(word if word[1:] else f"{word}." for word in given_words(name.given))
+    return f"{given} {family_word(name.family)} {fold(name.suffix)}"
+
+
+def kin(name: Name) -> str:
+    """What the names that may be one person's have in common, unless one has only an initial."""
+    return " ".join([family_word(name.family), *given_words(name.given)[:1]])
+
+
+def may_be_same(name: Name, other: Name) -> bool:
+    """One name may leave out or shorten what the other has, or put the family name first."""
+    ours, theirs = given_words(name.given), given_words(other.given)
+    family, other_family = family_word(name.family), family_word(other.family)
+    if (ours, family) == ((other_family,), "".join(theirs)):
+        return True
+    generations = {fold(each.suffix.partition("(")[0]) for each in (name, other)} - {""}
+    if family != other_family or len(generations) > 1 or bool(ours) != bool(theirs):
+        return False
+    shorter, longer = sorted((ours, theirs), key=len)
+    rest = iter(longer[1:])
+    return all(map(_agree, shorter[:1], longer)) and all(
+        any(_agree(word, each) for each in rest) for word in shorter[1:]
+    )
+
+
+@lru_cache(maxsize=2**16)
+def given_words(given: str) -> tuple[str, ...]:
+    apart = (" ".join(word) if is_initials(word) else word for word in given.split())
+    return tuple(fold(_JOINED.sub("", " ".join(apart))).split())
+
+
+@lru_cache(maxsize=2**16)
+def family_word(family: str) -> str:
+    return fold(family).replace(" ", "")
+
+
+def _agree(word: str, other: str) -> bool:
+    return word == other or word == other[0] or other == word[0]
