@@ -30,7 +30,7 @@ _JOBS = click.option(
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="sitegen")
 def commands() -> None:
-    """Build a searchable static catalogue from RePEc's ReDIF files."""
+    """Build a searchable static catalogue from ReDIF, BibTeX, RIS or a spreadsheet."""
 
 
 @commands.command()
@@ -40,7 +40,7 @@ def init(folder: Path) -> None:
     from sitegen.starter import start_content
 
     start_content(folder)
-    _say(f"Put ReDIF files anywhere in {folder}, then run: sitegen build --content {folder}")
+    _say(f"Put your metadata files anywhere in {folder}, then run: sitegen build --content {folder}")
 
 
 @commands.command()
@@ -105,17 +105,18 @@ def check(paths: tuple[Path, ...], as_json: bool) -> None:
     from sitegen.survey import survey
 
     with survey(paths) as found:
+        problems = [*found.problems, *found.advice()]
         if as_json:
             sys.stdout.buffer.write(
-                msgspec.json.format(msgspec.json.encode(found.problems)) + b"\n"
+                msgspec.json.format(msgspec.json.encode(problems)) + b"\n"
             )
         else:
-            sys.stdout.writelines(messages.in_full(problem) + "\n" for problem in found.problems)
+            sys.stdout.writelines(messages.in_full(problem) + "\n" for problem in problems)
         sys.stdout.flush()
         if undated := found.undated():
             _say(messages.of_undated(undated))
         _say(
-            f"{messages.counted(found.record_count(), 'record')}: {messages.tally(found.problems)}"
+            f"{messages.counted(found.record_count(), 'record')}: {messages.tally(problems)}"
         )
     sys.exit(1 if any(problem.severity == "error" for problem in found.problems) else 0)
 
@@ -141,6 +142,8 @@ def export(paths: tuple[Path, ...], format_name: str) -> None:
         sys.stdout.flush()
         if found.problems:
             _say(messages.tally_with_hint(found.problems, *paths))
+        if format_name == "redif" and (unset := found.unset_for_repec()):
+            _say(messages.of_examples(unset))
 
 
 def _say(message: str) -> None:

@@ -65,6 +65,13 @@ def of_undated(handles: list[str]) -> str:
     return f"Google Scholar will pass over {documents} with no date: {_some(handles)}"
 
 
+def of_examples(settings: list[str]) -> str:
+    return (
+        "RePEc needs your archive's code, address and e-mail, and examples stand in for some. Set"
+        f" {', '.join(settings)} in site.toml, and export the folder that holds it."
+    )
+
+
 def _some(names: list[str]) -> str:
     return ", ".join(names[:_EXAMPLES]) + (", …" if len(names) > _EXAMPLES else "")
 

@@ -58,13 +58,17 @@ def forget_credits(store: sqlite3.Connection, numbers: list[int]) -> set[str]:
 def register_authors(store: sqlite3.Connection, changed: set[str]) -> int:
     """Gives each new author a row, with a document that their page listed. Returns how many."""
     authors = listed(key for key in changed if key.startswith("author:"))
-    firsts = store.execute(
-        f"SELECT key, min(number) FROM members WHERE key {AMONG} GROUP BY key", (authors,)
-    )
-    rows = [(author_path(keys.name_of(key)), number) for key, number in firsts]
-    return max(
-        store.executemany("INSERT OR IGNORE INTO register_authors VALUES (?, ?)", rows).rowcount, 0
-    )
+    query = f"""
+        SELECT key, 0 FROM people WHERE label != '' AND key {AMONG}
+        UNION ALL SELECT key, min(number) FROM members WHERE key {AMONG} GROUP BY key
+    """
+    firsts = dict(store.execute(query, (authors, authors)))
+    rows = [(author_path(keys.name_of(key)), number) for key, number in firsts.items()]
+    upsert = """
+        INSERT INTO register_authors VALUES (?, ?)
+        ON CONFLICT DO UPDATE SET number = excluded.number WHERE number = 0 AND excluded.number > 0
+    """
+    return max(store.executemany(upsert, rows).rowcount, 0)
 
 
 def unregister_authors(store: sqlite3.Connection, suppressed: Iterable[str]) -> set[str]:

@@ -116,8 +116,14 @@ class Catalogue:
         row = self._store.execute(query, (key,)).fetchone()
         return (row[0], row[1]) if row else None
 
+    def paths_of(self, handle: str) -> list[str]:
+        """Of all the documents that have or had a handle."""
+        self.reads.add(key := f"handle:{handle.lower()}")
+        query = "SELECT path FROM register WHERE key = ? ORDER BY number"
+        return [path for (path,) in self._store.execute(query, (key,))]
+
     def once_listed_by(self, author_path: str) -> int | None:
-        """The number of a document that an author's page listed. This never changes."""
+        """The number of a document that an author's page listed; 0 if it never listed any."""
         row = self._store.execute(
             "SELECT number FROM register_authors WHERE path = ?", (author_path,)
         ).fetchone()

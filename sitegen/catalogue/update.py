@@ -111,7 +111,9 @@ def _follow_settings(store: sqlite3.Connection, intake: Intake, changes: Changes
     if settings != note(store, "settings"):
         store.execute("UPDATE files SET stamp = NULL")
         set_note(store, "settings", settings)
-        set_note(store, "redirects", json.encode(intake.corrections.redirects()).decode())
+        hidden, redirects = intake.corrections.hidden(), intake.corrections.redirects()
+        shown = {handle: target for handle, target in redirects.items() if handle not in hidden}
+        set_note(store, "redirects", json.encode(shown).decode())
         changes.keys.add(CORRECTIONS)
     # A former name may stand in any page or full text.
     if (suppressed := repr(suppressed_names(intake.corrections))) != note(store, "suppressed"):

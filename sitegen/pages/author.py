@@ -1,43 +1,147 @@
-"""An author's page."""
+"""A person's page, or the one that leads on from an address that they had."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
 
-from sitegen.catalogue import keys
-from sitegen.model.handle import author_path
+from sitegen.catalogue import keys, people
+from sitegen.catalogue.entry import Entry
+from sitegen.catalogue.lists import Listing
+from sitegen.catalogue.lookups import Catalogue, Held
+from sitegen.catalogue.people import Profile, Works
+from sitegen.model.handle import author_path, series_path
+from sitegen.model.name import Name
+from sitegen.model.records import Organisation
 from sitegen.model.site_file import SiteFile
+from sitegen.model.words import fold
+from sitegen.pages import institutions
 from sitegen.pages.chart import year_chart
-from sitegen.pages.site import Renderer
+from sitegen.pages.site import Link, Renderer
+from sitegen.pages.translation import N_
 from sitegen.pages.years import PAGE_LENGTH, by_year, parts_of
+
+_TYPES = {
+    "article": N_("Articles"),
+    "paper": N_("Working papers"),
+    "book": N_("Books"),
+    "chapter": N_("Chapters"),
+    "software": N_("Software"),
+}
+_RANKS = {name: rank for rank, name in enumerate(_TYPES)}
+_MOST_COAUTHORS = 30
+_MOST_AFFILIATIONS = 8
 
 
 def author_pages(renderer: Renderer, slug: str) -> Iterator[SiteFile]:
-    catalogue, key, path = renderer.catalogue, f"author:{slug}", author_path(slug)
-    if not (listing := catalogue.listing(key)):
-        yield from _retired(renderer, path)
+    catalogue, path = renderer.catalogue, author_path(slug)
+    profile = people.profile_of(catalogue, slug)
+    if not (listing := catalogue.listing(f"author:{slug}")):
+        yield from _retired(renderer, slug, profile)
         return
-    entries = catalogue.members(key)
-    parts = parts_of(path, len(entries), joiner="--")
-    years = by_year(entries)
-    chart = year_chart(tuple([(year, len(group)) for year, group in years]), renderer.translation)
+    works = people.works_of(catalogue, slug, profile)
+    years = tuple([(year, len(group)) for year, group in by_year(works.entries)])
+    entries = sorted(works.entries, key=lambda entry: _RANKS[entry.type])
+    parts, about = parts_of(path, len(entries), joiner="--"), _about(catalogue, listing, profile, works)
     for index, part in enumerate(parts):
         shown = entries[index * PAGE_LENGTH : (index + 1) * PAGE_LENGTH]
         yield renderer.page(
             "author.html",
             part.path,
-            title=str(keys.labelled_name(listing.label)),
-            letter=keys.name_of(listing.parent),
-            people=catalogue.people(key) if listing.described else [],
             total=len(entries),
-            chart=chart,
+            chart=year_chart(years, renderer.translation),
             part=part,
             parts=parts,
-            groups=by_year(shown) if parts[1:] else years,
+            types=_by_type(shown),
             series_names=catalogue.series_names({entry.series for entry in shown}),
+            **about,
         )
 
 
-def _retired(renderer: Renderer, path: str) -> Iterator[SiteFile]:
-    """An address that no name has any more leads on through a document that it listed."""
-    if (number := renderer.catalogue.once_listed_by(path)) is not None:
-        held = next(iter(renderer.catalogue.documents(range(number, number + 1))), None)
-        yield renderer.page("retired-author.html", path, in_sitemap=False, held=held)
+def _by_type(entries: list[Entry]) -> list[tuple[str, list[tuple[int, list[Entry]]]]]:
+    groups = groupby(entries, attrgetter("type"))
+    return [(_TYPES[name], by_year(list(group))) for name, group in groups]
+
+
+def _about(catalogue: Catalogue, listing: Listing, profile: Profile, works: Works) -> dict[str, Any]:
+    name = keys.labelled_name(listing.label)
+    affiliations = _affiliations(profile, works)
+    homepages = (each.homepage for each in (*profile.records, *works.details) if each.homepage)
+    kin = people.kin_of(catalogue, listing.name, name)
+    namesakes = [each for each in kin if each.is_identified and profile.is_identified]
+    maybe = {each.slug: str(each.name) for each in kin if each not in namesakes}
+    return {
+        "title": str(name),
+        "letter": keys.name_of(listing.parent),
+        "profile": profile,
+        "by_name_alone": works.by_name_alone,
+        "variants": _variants(name, profile, works),
+        "affiliations": affiliations,
+        "institutions": institutions.paths_of(catalogue, affiliations) if affiliations else {},
+        "homepage": next(homepages, ""),
+        "edited": [
+            Link(series_path(series), label)
+            for series, label in catalogue.series_names(profile.edited).items()
+        ],
+        "possibly": _links(_labelled(catalogue, profile.forwards) | maybe, but=namesakes),
+        "namesakes": [Link(author_path(each.slug), str(each.name)) for each in namesakes],
+        "coauthors": [
+            (author_path(other), keys.labelled_name(label), count)
+            for other, label, count in works.coauthors[:_MOST_COAUTHORS]
+        ],
+        "more_coauthors": max(len(works.coauthors) - _MOST_COAUTHORS, 0),
+    }
+
+
+def _variants(name: Name, profile: Profile, works: Works) -> list[str]:
+    others = [*map(keys.labelled_name, works.names), *(each.name for each in profile.records)]
+    shown = {str(name), str(name).rpartition(" (")[0]}
+    return sorted({str(other) for other in (*others, *profile.former_names)} - shown)
+
+
+def _affiliations(profile: Profile, works: Works) -> list[Organisation]:
+    """Those of a Person record, and then the latest that their documents give."""
+    units: dict[str, Organisation] = {}
+    for each in (*profile.records, *works.details):
+        for unit in each.workplaces:
+            if unit.name:
+                units.setdefault(fold(unit.name), unit)
+    return list(units.values())[:_MOST_AFFILIATIONS]
+
+
+def _labelled(catalogue: Catalogue, slugs: list[str]) -> dict[str, str]:
+    listings = (catalogue.listing(f"author:{slug}") for slug in slugs)
+    return {each.name: str(keys.labelled_name(each.label)) for each in listings if each}
+
+
+def _links(names: dict[str, str], but: list[people.Kin]) -> list[Link]:
+    left_out = {each.slug for each in but}
+    return [Link(author_path(slug), name) for slug, name in names.items() if slug not in left_out]
+
+
+def _retired(renderer: Renderer, slug: str, profile: Profile) -> Iterator[SiteFile]:
+    """It leads to the pages that list this name now, or else through a document that it listed."""
+    catalogue, path = renderer.catalogue, author_path(slug)
+    if (number := catalogue.once_listed_by(path)) is None:
+        return
+    held = next(iter(catalogue.documents(range(number, number + 1))), None)
+    heirs = _labelled(catalogue, profile.forwards or _bearers(held, slug))
+    if len(heirs) == 1:
+        (heir,) = _links(heirs, but=[])
+        yield renderer.page("moved.html", path, in_sitemap=False, target=heir)
+        return
+    if not heirs and held:
+        names = {page: str(person.name) for person, page in held.people() if page}
+        heirs = {page: names[page] for page in get_close_matches(slug, names, 1)}
+    links = _links(heirs, but=[])
+    yield renderer.page("retired-author.html", path, in_sitemap=False, held=held, heirs=links)
+
+
+def _bearers(held: Held | None, slug: str) -> list[str]:
+    """The pages of those on the document whose name an address was made from."""
+    return [
+        page
+        for person, page in (held.people() if held else ())
+        if page and f"{slug}--".startswith(f"{keys.author_slug(person.name)}--")
+    ]

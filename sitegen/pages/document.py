@@ -103,7 +103,7 @@ def document_pages(renderer: Renderer, shelf: str) -> Iterator[SiteFile]:
             if copy.role != "own":
                 yield SiteFile(copy.path, renderer.site.content / copy.name)
     for row in catalogue.register_rows(numbers) if len(held) < len(numbers) else []:
-        if row.status == "withdrawn":
+        if row.status == "withdrawn" and row.handle.lower() not in catalogue.redirects():
             trail = _trail(catalogue, handle.series_of(row.handle))
             yield renderer.page(
                 "withdrawn.html",
@@ -123,7 +123,7 @@ def _values(renderer: Renderer, held: Held) -> dict[str, Any]:
     reference = Reference.of(document, series, held.path, base_url)
     title, abstract = document.heading.as_plain(), document.abstract.as_plain()
     affiliations, last_joiner = _affiliations(document), f" {renderer.translation.gettext('and')} "
-    copies = catalogue.local_copies(held)
+    copies, people = catalogue.local_copies(held), held.people()
     downloads = [d for at, f in enumerate(document.files) if (d := _download(f, copies.get(at)))]
     inherited_restriction = (series and series.restriction) or (archive and archive.restriction)
     return {
@@ -134,8 +134,8 @@ def _values(renderer: Renderer, held: Held) -> dict[str, Any]:
         "series": series,
         "archive": archive,
         "trail": _trail(catalogue, series_handle),
-        "authors": _credits(document.authors, affiliations, last_joiner),
-        "editors": _credits(document.editors, affiliations, last_joiner),
+        "authors": _credits(people[: len(document.authors)], affiliations, last_joiner),
+        "editors": _credits(people[len(document.authors) :], affiliations, last_joiner),
         "affiliations": affiliations,
         "institutions": institutions.paths_of(catalogue, affiliations),
         "downloads": downloads,
@@ -170,19 +170,19 @@ def _affiliations(document: Document) -> dict[Organisation, str]:
 
 
 def _credits(
-    people: tuple[Authorship, ...], affiliations: dict[Organisation, str], last_joiner: str
+    people: list[tuple[Authorship, str]], affiliations: dict[Organisation, str], last_joiner: str
 ) -> list[Credit]:
     return [
         Credit(
             "" if not place else ", " if place < len(people) - 1 else last_joiner,
             str(person.name),
-            (slug := keys.author_slug(person.name)) and handle.author_path(slug),
+            slug and handle.author_path(slug),
             ",".join(filter(None, map(affiliations.get, person.workplaces)))
             if affiliations
             else "",
             person.homepage,
         )
-        for place, person in enumerate(people)
+        for place, (person, slug) in enumerate(people)
     ]
 
 

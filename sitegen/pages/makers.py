@@ -6,7 +6,7 @@ from functools import partial
 from sitegen.catalogue import keys
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.model.site_file import Maker
-from sitegen.pages import author, collections, directories, document, front, status
+from sitegen.pages import author, collections, directories, document, front, redirects, status
 from sitegen.pages.site import Renderer, Site
 
 _FOR_EACH_KEY = {
@@ -24,6 +24,7 @@ _ONCE = {
     "recent": front.recent_page,
     "pages": front.written_pages,
     "fixed": front.fixed_files,
+    "redirects": redirects.redirect_pages,
     "status": status.status_page,
     "authors": directories.author_index,
     "series-index": directories.series_index,
