@@ -3,12 +3,14 @@
 A new feature joins this test by adding its edits to `Edits`.
 """
 
+import json
 import random
 import shutil
 
 import pytest
 
 from tests.support import invented, links
+from tests.support.pdf import pdf
 from tests.support.project import SERIES, Project, differences, paper, papers, stamps
 
 FILES = ["a.rdf", "abc/b.redif", "harvested/xyz/c.rdf"]
@@ -21,6 +23,8 @@ class Edits:
         self.files = [self.random.choice(FILES) for _ in self.documents]
         self.removed = []
         self.settings = {}
+        self.rows = [self.row(n) for n in range(8)]
+        self.corrections = []
 
     def apply(self):
         name = self.random.choice([name for name in vars(Edits) if name.startswith("edit_")])
@@ -55,6 +59,84 @@ class Edits:
 
     def words(self):
         return invented.sentence(self.random, 1, 4)
+
+    def handle(self):
+        if self.random.random() < 0.3:
+            return f"RePEc:own:wpaper:{self.random.randrange(8)}"
+        return "RePEc:{series}:{item}".format(**self.any())
+
+    def name(self):
+        return self.random.choice(self.any()["authors"])
+
+    def row(self, number):
+        return [str(number), self.words(), self.name(), str(self.random.randint(1994, 1996))]
+
+    def sheet(self):
+        return "Number\tTitle\tAuthors\tYear\n" + "".join("\t".join(r) + "\n" for r in self.rows)
+
+    def edit_a_row(self):
+        row, column = self.random.choice(self.rows), self.random.randrange(4)
+        row[column] = self.row(self.random.randrange(12))[column]
+        self.random.shuffle(self.rows)
+        self.project.write("sheet.tsv", self.sheet())
+
+    def edit_replace_a_row(self):
+        self.rows[0] = self.row(self.random.randrange(12))
+        self.project.write("sheet.tsv", self.sheet())
+
+    def edit_copy_the_sheet(self):
+        self.toggle("sheet - Copy.tsv", self.sheet())
+
+    def edit_an_attached_file(self):
+        self.toggle(f"pdf/{self.random.randrange(3)}.pdf", pdf(self.random.choice(["tax", "debt"])))
+
+    def edit_identify_an_author(self):
+        document = self.any()
+        document["Author_Person"] = self.random.choice(["pa1", "pa2", "pa3", ""])
+        if self.random.random() < 0.5:
+            document["authors"] = [self.name()]
+
+    def edit_vary_a_name(self):
+        family, _, given = self.name().partition(", ")
+        given = self.random.choice([f"{given[:1]}.", f"{given} E.", "Xiao-Li", "Xiaoli"])
+        self.any()["authors"] = [f"{family}, {given}", self.name()]
+
+    def edit_an_affiliation(self):
+        self.any()["Author_Workplace_Name"] = self.random.choice(["Quay College", "Mint Institute"])
+
+    def edit_publish_a_paper(self):
+        item = f"p{self.random.randrange(10**6)}"
+        self.add(self.any() | {"item": item, "kind": "Article", "Year": 2002})
+
+    def edit_a_correction(self):
+        document = self.any()
+        choices = {
+            "change": {"handle": self.handle(), "title": self.words(), "authors": [self.name()]},
+            "published": {"handle": self.handle(), "as": self.handle()},
+            "link": {"handles": [self.handle(), self.handle()]},
+            "unlink": {"handles": [self.handle(), self.handle()]},
+            "merge": {"names": [self.name(), self.name()]},
+            "split": {
+                "name": document["authors"][0],
+                "handles": ["RePEc:{series}:{item}".format(**document)],
+                "as": "Quay",
+            },
+            "rename": {"from": self.name(), "to": "Zoe Tern", "suppress": len(self.words()) < 12},
+            "hide": {"handle": self.handle()},
+            "redirect": {"from": self.handle(), "to": "RePEc:abc:wpaper:3x"},
+        }
+        for kind in self.random.sample(sorted(choices), 2):
+            values = [f"{k} = {json.dumps(v)}\n" for k, v in choices[kind].items()]
+            self.corrections.append(f"[[{kind}]]\n{''.join(values)}")
+        if self.random.random() < 0.6:
+            del self.corrections[0]
+        self.project.write("corrections.toml", "".join(self.corrections))
+
+    edit_another_correction = edit_a_correction
+
+    def edit_the_status(self):
+        health = {"state": self.random.choice(["ok", "failed"]), "last_change": "2004-05-17"}
+        self.toggle("harvested/status.json", json.dumps({"version": 1, "sources": {"xyz": health}}))
 
     def edit_add(self):
         self.add(invented.invent(self.random, f"n{self.random.randrange(10**6)}"))
@@ -98,7 +180,7 @@ class Edits:
         series = self.random.choice([*invented.SERIES, "new:series"])
         self.toggle(
             "series.rdf",
-            SERIES.replace("abc:wpaper", series).replace("Working Papers", self.words()),
+            SERIES.replace("abc:wpaper", series).replace("Working Papers", f"{self.words()}\nEditor-Name: {self.name()}"),
         )
 
     def edit_describe_an_archive(self):
@@ -111,7 +193,8 @@ class Edits:
         name = self.random.choice([self.any()["authors"][0], "No Papers"])
         self.toggle(
             "person.rdf",
-            f"Template-Type: ReDIF-Person 1.0\nName-Full: {name}\nShort-Id: pa1\nHandle: pa1",
+            f"Template-Type: ReDIF-Person 1.0\nName-Full: {name}\nShort-Id: pa1\nHandle: pa1\n"
+            f"Author-Paper: {self.handle()}\nWorkplace-Name: Quay College",
         )
 
     def edit_a_full_text(self):
@@ -144,6 +227,9 @@ class Edits:
             "base_url": ['""', '"https://example.org/"'],
             "theme": ['"default"', '"classic"'],
             "lunr_json_limit": [24, 999],
+            "language": ['"en"', '"ru"'],
+            "archive": ['"own"', '"abc"'],
+            "source": ["[]", '[{name = "xyz", kind = "repec", url = "https://example.org/"}]'],
         }
         name = self.random.choice(sorted(choices))
         self.settings[name] = self.random.choice(choices[name])
@@ -166,10 +252,10 @@ class Edits:
 def test_incremental_equals_clean(project, tmp_path, seed):
     edits = Edits(project, seed)
     edits.save()
-    project.build()
+    project.write("sheet.tsv", edits.sheet()).build()
     for step in range(25):
-        applied = [edits.apply() for _ in range(edits.random.randint(1, 2))]
-        project.build()
+        applied = [edits.apply() for _ in range(edits.random.randint(1, 3))]
+        project.build(allow_withdrawals=True)
         clean = Project(tmp_path / str(step))
         shutil.copytree(
             project.content,

@@ -139,7 +139,8 @@ def _entries(kind: str, entries: object, file: Path, text: str) -> Iterator[Corr
         try:
             yield _entry(kind, msgspec.convert(entry, dict[str, Any]), line)
         except msgspec.ValidationError as error:
-            reason = str(error).replace("Object ", "It ").replace(" - at `$.", " in `")
+            reason = str(error).replace("Object missing", "It lacks the").replace("Object ", "It ")
+            reason = reason.replace(" - at `$.", " in `")
             raise _refusal(file, line, f"[[{kind}]]: {reason.rstrip('.')}.") from None
 
 

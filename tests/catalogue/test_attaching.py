@@ -1,0 +1,83 @@
+"""A department with a sheet and a folder of PDF files."""
+
+import pytest
+
+from tests.support.pdf import pdf
+from tests.support.project import exported, paper
+
+PAGE, FILE = "papers/own/wpaper/2004-1.html", "papers/own/wpaper/2004-1.pdf"
+
+
+def sheet(file="", number="2004/1"):
+    return f"No;Title;Authors;Year;File\n{number};Herring;Jane Roe;2004;{file}\n"
+
+
+def reported(outcome):
+    return [(problem.code, problem.file) for problem in outcome.problems]
+
+
+@pytest.mark.parametrize(
+    ("cell", "name"),
+    [
+        ("", "pdf/2004-01.pdf"),
+        ("", "WP2004_1.PDF"),
+        ("", "pdf/2004/1.pdf"),
+        ("pdf\\HERRING.pdf", "pdf/Herring.PDF"),
+        ("C:\\Users\\jane\\Papers\\pdf\\herring.pdf", "pdf/herring.pdf"),
+        ("file:///C:/Papers/red%20herring.pdf", "pdf/red herring.pdf"),
+        ("caf\u00e9.pdf", "cafe\u0301.pdf"),
+    ],
+)
+def test_a_file_is_published_beside_its_page(project, cell, name):
+    project.write("site.toml", 'base_url = "https://example.org/"').write("a.csv", sheet(cell))
+    assert project.write(name, data := pdf("cormorant")).build().problems == []
+    assert (project.output / FILE).read_bytes() == data
+    page = project.page(PAGE)
+    assert page.select_one(".files a")["href"] == f"../../../{FILE}"
+    assert page.select_one("[name=citation_pdf_url]")["content"] == f"https://example.org/{FILE}"
+    assert [path for path in project.holding("cormorant") if path.startswith("search/text/")]
+    assert project.holding("jane\\") == project.holding("Users") == []
+    assert exported(project.content)[0]["files"][0]["url"] == FILE
+
+
+def test_unmatched_rows_and_files_are_reported_and_nothing_else_is_published(project):
+    project.write("a.csv", sheet("../../secret.pdf") + "2004/2;Cod;Bo Doe;2004;\n")
+    project.write("../secret.pdf", "secret").write("referee report 2004-2.pdf", "secret")
+    assert reported(project.build()) == [
+        ("unmatched-row", "a.csv"),
+        ("unmatched-file", "referee report 2004-2.pdf"),
+    ]
+    assert project.holding("secret") == []
+
+
+def test_a_number_that_two_years_share_attaches_only_with_its_year(project):
+    project.write("a.csv", sheet(number="1") + "1;Cod;Bo Doe;2005;\n")
+    project.write("1.pdf", "which").write("2005-1.pdf", "cod")
+    assert reported(project.build()) == [("unmatched-file", "1.pdf")]
+    assert [file.name for file in project.output.rglob("*.pdf")] == ["2005-1.pdf"]
+
+
+def test_a_file_that_comes_changes_and_goes_takes_the_page_with_it(project):
+    project.write("a.csv", sheet()).build()
+    assert "Print only" in project.text(PAGE)
+    for word in ("cormorant", "guillemot"):
+        project.write("2004-1.pdf", pdf(word)).build()
+    assert "Downloadable" in project.text(PAGE)
+    assert (bool(project.holding("guillemot")), project.holding("cormorant")) == (True, [])
+    (project.content / "2004-1.pdf").unlink()
+    project.build()
+    assert not (project.output / FILE).exists()
+
+
+def test_a_harvested_record_cannot_publish_a_file_of_ours(project):
+    line = '{"title": "Bait", "number": "1", "files": [{"url": "attached/1.pdf"}]}'
+    project.write("harvested/x/a.jsonl", line).write("1.pdf", "secret")
+    project.write("harvested/x/b.csv", sheet("1.pdf")).build()
+    assert project.holding("secret") == []
+
+
+def test_the_pdf_files_of_an_archive_are_searched(project):
+    url = "https://example.org/RePEc/abc/wpaper/1.pdf"
+    project.write("abc/wpaper/a.rdf", paper(1, File_URL=url))
+    project.write("abc/wpaper/1.pdf", pdf("cormorant")).build()
+    assert [path for path in project.holding("cormorant") if path.startswith("search/text/")]
