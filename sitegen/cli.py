@@ -40,7 +40,9 @@ def init(folder: Path) -> None:
     from sitegen.starter import start_content
 
     start_content(folder)
-    _say(f"Put your metadata files anywhere in {folder}, then run: sitegen build --content {folder}")
+    _say(
+        f"Put your metadata files anywhere in {folder}, then run: sitegen build --content {folder}"
+    )
 
 
 @commands.command()
@@ -107,17 +109,13 @@ def check(paths: tuple[Path, ...], as_json: bool) -> None:
     with survey(paths) as found:
         problems = [*found.problems, *found.advice()]
         if as_json:
-            sys.stdout.buffer.write(
-                msgspec.json.format(msgspec.json.encode(problems)) + b"\n"
-            )
+            sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(problems)) + b"\n")
         else:
             sys.stdout.writelines(messages.in_full(problem) + "\n" for problem in problems)
         sys.stdout.flush()
         if undated := found.undated():
             _say(messages.of_undated(undated))
-        _say(
-            f"{messages.counted(found.record_count(), 'record')}: {messages.tally(problems)}"
-        )
+        _say(f"{messages.counted(found.record_count(), 'record')}: {messages.tally(problems)}")
     sys.exit(1 if any(problem.severity == "error" for problem in found.problems) else 0)
 
 

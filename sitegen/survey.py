@@ -67,7 +67,10 @@ class Survey(NamedTuple):
         catalogue = Catalogue(self.store)
         references = (
             Reference.of(
-                document, catalogue.series(series_of(document.handle)), path, self.intake.settings.base_url
+                document,
+                catalogue.series(series_of(document.handle)),
+                path,
+                self.intake.settings.base_url,
             )
             for path, document, _ in self._documents()
         )
@@ -106,7 +109,10 @@ def survey(paths: Sequence[Path]) -> Iterator[Survey]:
         closing(Workers(core_count(), Progress())) as workers,
     ):
         intake = Intake.of(folder, content, settings) if folder else Intake(settings)
-        intake, register_file = intake._replace(keep_private=True), folder and folder / register.FILE_NAME
+        intake, register_file = (
+            intake._replace(keep_private=True),
+            folder and folder / register.FILE_NAME,
+        )
         changes = update_documents(store, content, register_file, intake, workers)
         update_lists(store, changes, intake.corrections)
         found = sorted([*problems(store, content), *stale_corrections(store, intake.corrections)])

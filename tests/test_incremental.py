@@ -180,7 +180,9 @@ class Edits:
         series = self.random.choice([*invented.SERIES, "new:series"])
         self.toggle(
             "series.rdf",
-            SERIES.replace("abc:wpaper", series).replace("Working Papers", f"{self.words()}\nEditor-Name: {self.name()}"),
+            SERIES.replace("abc:wpaper", series).replace(
+                "Working Papers", f"{self.words()}\nEditor-Name: {self.name()}"
+            ),
         )
 
     def edit_describe_an_archive(self):

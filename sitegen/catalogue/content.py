@@ -99,7 +99,9 @@ def _misplacement(file: ContentFile, reserved: str) -> Problem | None:
     if settings := _SETTINGS_FILE.fullmatch(name):
         remedy = f"Name it {settings[1].lower()}.toml."
         is_right = name == f"{settings[1].lower()}.toml"
-        return None if is_right else faults.MISPLACED.at(name, 1, "Its name is wrong.", remedy=remedy)
+        return (
+            None if is_right else faults.MISPLACED.at(name, 1, "Its name is wrong.", remedy=remedy)
+        )
     if name.endswith("~") or ".rdf" in name.lower() or ".redif" in name.lower():
         return None  # An editor's backup.
     if reserved == "pages" and not name.lower().endswith(PAGE_ENDINGS):

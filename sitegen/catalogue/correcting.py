@@ -41,7 +41,8 @@ class Corrector:
             self._values[change.handle.lower()] |= change.values
         for each in corrections.published:
             self._values[each.handle.lower()]["publication_status"] = f"Published as {each.target}"
-        self._links, self._unlinks = defaultdict(list), defaultdict(list)
+        self._links: dict[str, list[str]] = defaultdict(list)
+        self._unlinks: dict[str, list[str]] = defaultdict(list)
         for pairs, links in ((self._links, corrections.link), (self._unlinks, corrections.unlink)):
             for handle, other in (pair for link in links for pair in permutations(link.handles, 2)):
                 pairs[handle.lower()].append(other)
@@ -93,7 +94,9 @@ class Corrector:
     def _successor(self, handle: str) -> str:
         """Nothing, for a record that is hidden or has left the catalogue for a web address."""
         successor = self._successors.get(handle.lower(), handle)
-        return "" if "://" in successor or self._successors.get(successor.lower()) == "" else successor
+        return (
+            "" if "://" in successor or self._successors.get(successor.lower()) == "" else successor
+        )
 
     def _with_names(self, record: Record) -> Record:
         if not self._renames:

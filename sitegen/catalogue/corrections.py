@@ -149,7 +149,7 @@ def _entry(kind: str, entry: dict[str, Any], line: int) -> Correction:
 
     entry = {name: _trimmed(value) for name, value in entry.items()}
     if kind == "change":
-        own = {name: entry.pop(name) for name in ("handle", "why") if name in entry}
+        own: dict[str, Any] = {name: entry.pop(name) for name in ("handle", "why") if name in entry}
         entry = {**own, "values": parsed_values(entry)}
     correction = msgspec.convert(entry | {"line": line}, _KINDS[kind])
     if isinstance(correction, Published):

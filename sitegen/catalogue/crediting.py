@@ -129,7 +129,11 @@ class _Profiles:
         if page != self._page_of(name):
             self._forward(self._page_of(name), page)
             remark = person.qualifier or profile.short_id or profile.orcid
-            name = structs.replace(name, suffix=f"{name.suffix} ({remark})".strip()) if remark else name
+            name = (
+                structs.replace(name, suffix=f"{name.suffix} ({remark})".strip())
+                if remark
+                else name
+            )
         self._labels[page] = keys.name_label(name)
         for field, handle in (pair for record in person.records for pair in record.related):
             if field == "Editor-Series":

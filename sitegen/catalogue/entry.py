@@ -47,7 +47,9 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
 
 
 def newest_first(entries: list[Entry]) -> list[Entry]:
-    return sorted(entries, key=attrgetter("order", "path"), reverse=True) if entries[1:] else entries
+    return (
+        sorted(entries, key=attrgetter("order", "path"), reverse=True) if entries[1:] else entries
+    )
 
 
 def byline(document: Document) -> str:

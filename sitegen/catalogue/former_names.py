@@ -55,5 +55,6 @@ def _pattern(name: Name) -> re.Pattern[str]:
     forms = {r"[\s,.'’-]{1,3}".join(map(re.escape, re.findall(r"\w+", s))) for s in spellings}
     # Chinese and Japanese have no spaces to mark where a name ends.
     return re.compile(
-        rf"(?<![A-Za-zÀ-ӿ])(?:{'|'.join(sorted(filter(None, forms))) or '(?!)'})(?![A-Za-zÀ-ӿ])", re.I
+        rf"(?<![A-Za-zÀ-ӿ])(?:{'|'.join(sorted(filter(None, forms))) or '(?!)'})(?![A-Za-zÀ-ӿ])",
+        re.I,
     )

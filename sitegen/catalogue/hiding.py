@@ -51,7 +51,9 @@ def take_out(store: sqlite3.Connection, corrections: Corrections) -> list[Row]:
 
 def hidden_files(store: sqlite3.Connection, corrections: Corrections) -> set[str]:
     """The keys of the files in the content folder that belong to hidden records."""
-    query = f"SELECT local_files.key FROM records JOIN local_files USING (id) WHERE records.key {AMONG}"
+    query = f"""
+        SELECT local_files.key FROM records JOIN local_files USING (id) WHERE records.key {AMONG}
+    """
     handles = listed(f"handle:{handle}" for handle in corrections.hidden())
     return {key for (key,) in store.execute(query, (handles,))}
 

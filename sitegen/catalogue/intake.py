@@ -105,7 +105,12 @@ def _note_as_read(store: sqlite3.Connection, prepared: Prepared) -> None:
     file, problems = prepared.file, prepared.problems
     # It is tried again next time: the fault may have been the disk's.
     is_unreadable = any(problem.code == faults.UNREADABLE.code for problem in problems)
-    row = (file.name, None if is_unreadable else file.stamp, len(prepared.records), listed(prepared.renamed))
+    row = (
+        file.name,
+        None if is_unreadable else file.stamp,
+        len(prepared.records),
+        listed(prepared.renamed),
+    )
     store.execute("INSERT INTO files VALUES (?, ?, ?, ?)", row)
     set_problems(store, file.name, problems)
 

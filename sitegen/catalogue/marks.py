@@ -82,8 +82,9 @@ def pair_up(records: Sequence[Marked], earlier: Sequence[Marked]) -> dict[int, i
             del free[index]
     left = {at: record for at, record in enumerate(records) if at not in pairs}
     for _, at, index in sorted(_likely_pairs(left, free)):
-        if at not in pairs and free.pop(index, None):
+        if at not in pairs and index in free:
             pairs[at] = index
+            del free[index]
     return pairs
 
 

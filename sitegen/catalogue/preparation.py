@@ -91,7 +91,9 @@ class Prepared(NamedTuple):
             self.records.append((line, key, record.handle, digest, "", len(data), "", "", "", ""))
             self.entries.append(("", ""))
 
-    def _add_document(self, line: int, document: Document, data: bytes, marks: str, thesaurus: Thesaurus) -> None:
+    def _add_document(
+        self, line: int, document: Document, data: bytes, marks: str, thesaurus: Thesaurus
+    ) -> None:
         title, entry = document.title.as_plain(), Entry.from_document(document)
         filings = json.encode(keys.filings(document, thesaurus) | versions.filings(document))
         self.entries.append((filings.decode(), json.encode(entry).decode()))
@@ -118,7 +120,9 @@ def prepare(intake: Intake, files: list[ContentFile]) -> list[Prepared]:
     return [_prepared(file, intake, holdings, corrector) for file in files]
 
 
-def _prepared(file: ContentFile, intake: Intake, holdings: Holdings, corrector: Corrector) -> Prepared:
+def _prepared(
+    file: ContentFile, intake: Intake, holdings: Holdings, corrector: Corrector
+) -> Prepared:
     reading = _read(file, intake.settings)
     if intake.may_attach(file.name):
         reading = attach(reading, file.name, holdings)

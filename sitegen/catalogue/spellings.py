@@ -37,7 +37,7 @@ def respell(store: sqlite3.Connection, slugs: set[str]) -> None:
 def aliases(
     store: sqlite3.Connection, corrections: Corrections, others: Iterable[Name]
 ) -> dict[str, str]:
-    """For the slug of each name that is filed under another, that one. `others` have no documents."""
+    """By slug, the name that each is filed under. `others` may be on no document."""
     groups: dict[str, set[str]] = defaultdict(set)
     for shared, slug in store.execute(_SHARED):
         groups[shared].add(slug)

@@ -68,7 +68,18 @@ CREATE TABLE people (key PRIMARY KEY, label, profile) WITHOUT ROWID;
 -- The authors of register.tsv.
 CREATE TABLE register_authors (path PRIMARY KEY, number) WITHOUT ROWID
 """
-JOINED_TABLES = ("documents", "descriptions", "filed", "lines", "members", "lists", "spellings", "kin", "credits", "people")
+JOINED_TABLES = (
+    "documents",
+    "descriptions",
+    "filed",
+    "lines",
+    "members",
+    "lists",
+    "spellings",
+    "kin",
+    "credits",
+    "people",
+)
 
 
 def open_store(cache: Path) -> sqlite3.Connection:

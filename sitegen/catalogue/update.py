@@ -66,7 +66,9 @@ def update_documents(
     if touched or changes.keys:
         with workers.progress.stage("Joining", 1):
             revealed = hiding.reveal(store, intake.corrections.hidden().values())
-            sources = [s for s in sources_to_name(store) if s in unread.sources or not changes.since]
+            sources = [
+                s for s in sources_to_name(store) if s in unread.sources or not changes.since
+            ]
             touched |= _name(store, sources, intake, changes)
             if note_corrected(store, intake):
                 # Only now is it known which records the corrections' handles stand for.

@@ -11,6 +11,7 @@ from sitegen.catalogue.entry import Entry
 from sitegen.catalogue.lists import Listing
 from sitegen.catalogue.lookups import Catalogue, Held
 from sitegen.catalogue.people import Profile, Works
+from sitegen.catalogue.signatures import Details
 from sitegen.model.handle import author_path, series_path
 from sitegen.model.name import Name
 from sitegen.model.records import Organisation
@@ -43,7 +44,10 @@ def author_pages(renderer: Renderer, slug: str) -> Iterator[SiteFile]:
     works = people.works_of(catalogue, slug, profile)
     years = tuple([(year, len(group)) for year, group in by_year(works.entries)])
     entries = sorted(works.entries, key=lambda entry: _RANKS[entry.type])
-    parts, about = parts_of(path, len(entries), joiner="--"), _about(catalogue, listing, profile, works)
+    parts, about = (
+        parts_of(path, len(entries), joiner="--"),
+        _about(catalogue, listing, profile, works),
+    )
     for index, part in enumerate(parts):
         shown = entries[index * PAGE_LENGTH : (index + 1) * PAGE_LENGTH]
         yield renderer.page(
@@ -64,10 +68,13 @@ def _by_type(entries: list[Entry]) -> list[tuple[str, list[tuple[int, list[Entry
     return [(_TYPES[name], by_year(list(group))) for name, group in groups]
 
 
-def _about(catalogue: Catalogue, listing: Listing, profile: Profile, works: Works) -> dict[str, Any]:
+def _about(
+    catalogue: Catalogue, listing: Listing, profile: Profile, works: Works
+) -> dict[str, Any]:
     name = keys.labelled_name(listing.label)
-    affiliations = _affiliations(profile, works)
-    homepages = (each.homepage for each in (*profile.records, *works.details) if each.homepage)
+    details = [*(Details(p.workplaces, p.homepage) for p in profile.records), *works.details]
+    affiliations = _affiliations(details)
+    homepages = (each.homepage for each in details if each.homepage)
     kin = people.kin_of(catalogue, listing.name, name)
     namesakes = [each for each in kin if each.is_identified and profile.is_identified]
     maybe = {each.slug: str(each.name) for each in kin if each not in namesakes}
@@ -100,10 +107,10 @@ def _variants(name: Name, profile: Profile, works: Works) -> list[str]:
     return sorted({str(other) for other in (*others, *profile.former_names)} - shown)
 
 
-def _affiliations(profile: Profile, works: Works) -> list[Organisation]:
-    """Those of a Person record, and then the latest that their documents give."""
+def _affiliations(details: list[Details]) -> list[Organisation]:
+    """A Person record comes first, and then the latest document."""
     units: dict[str, Organisation] = {}
-    for each in (*profile.records, *works.details):
+    for each in details:
         for unit in each.workplaces:
             if unit.name:
                 units.setdefault(fold(unit.name), unit)

@@ -116,7 +116,11 @@ def document_pages(renderer: Renderer, shelf: str) -> Iterator[SiteFile]:
 
 
 def _values(renderer: Renderer, held: Held) -> dict[str, Any]:
-    catalogue, document, base_url = renderer.catalogue, held.document, renderer.site.settings.base_url
+    catalogue, document, base_url = (
+        renderer.catalogue,
+        held.document,
+        renderer.site.settings.base_url,
+    )
     series_handle = handle.series_of(document.handle)
     series = catalogue.series(series_handle)
     archive = catalogue.archive(handle.archive_of(series_handle))

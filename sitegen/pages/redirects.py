@@ -16,4 +16,11 @@ def redirect_pages(renderer: Renderer, _: str) -> Iterator[SiteFile]:
             if found:
                 yield renderer.page("moved.html", path, in_sitemap=False, target=Link(*found))
             else:
-                yield renderer.page("withdrawn.html", path, in_sitemap=False, title="", handle=spelt(handle), trail=[])
+                yield renderer.page(
+                    "withdrawn.html",
+                    path,
+                    in_sitemap=False,
+                    title="",
+                    handle=spelt(handle),
+                    trail=[],
+                )

@@ -120,7 +120,10 @@ def test_a_redirected_handle_leads_to_its_successor_and_leaves_the_lists(project
         project.page(f"papers/abc/wpaper/{item}.html").select_one("[http-equiv]")["content"]
         for item in (1, "old")
     ]
-    assert targets == ["0; url=../../../papers/abc/wpaper/0.html", "0; url=https://doi.org/10.1234/ab"]
+    assert targets == [
+        "0; url=../../../papers/abc/wpaper/0.html",
+        "0; url=https://doi.org/10.1234/ab",
+    ]
     assert "Paper number 0" in project.text("papers/abc/wpaper/9.html")
 
 

@@ -32,7 +32,9 @@ def codes(outcome):
 def test_a_handle_comes_from_the_number_key_doi_or_address(project):
     project.write("a.tsv", sheet(ROWS[:1]))
     project.write("b.bib", "@article{roe2004, title={Keyed}, author={Jane Roe}, year=2004}")
-    project.write("c.csv", "Title,DOI,URL\nBy DOI,10.1234/ab,\nBy URL,,https://example.org/x/p7.pdf\n")
+    project.write(
+        "c.csv", "Title,DOI,URL\nBy DOI,10.1234/ab,\nBy URL,,https://example.org/x/p7.pdf\n"
+    )
     assert {line["title"]: line["handle"] for line in exported(project.content)} == {
         "Herring quotas and prices": "RePEc:own:wpaper:2004-01",
         "Keyed": "RePEc:own:journl:roe2004",

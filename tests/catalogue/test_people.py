@@ -43,7 +43,10 @@ def test_spelling_splits_nobody_and_a_fuller_name_is_only_linked(project):
     assert fact(project, "authors/ma/matthew-peters.html", "Possibly the same") == names[4]
     assert fact(project, "authors/ma/matthew-e-peters.html", "Possibly the same") == names[3]
     assert "more than one person may bear" in project.text("authors/ma/matthew-peters.html")
-    assert "xiao-ming-li.html" in project.page("papers/abc/wpaper/1.html").select_one(".credits a")["href"]
+    assert (
+        "xiao-ming-li.html"
+        in project.page("papers/abc/wpaper/1.html").select_one(".credits a")["href"]
+    )
 
 
 def test_identifiers_and_claims_gather_a_persons_names(project):
@@ -147,6 +150,8 @@ def test_corrections_merge_split_and_rename_and_old_addresses_follow(project):
 
 
 def test_only_a_correction_joins_two_identifiers(project):
-    project.write("a.rdf", paper(1, "A", Author_Person="pro1") + paper(2, "B", Author_Person="pro2"))
+    project.write(
+        "a.rdf", paper(1, "A", Author_Person="pro1") + paper(2, "B", Author_Person="pro2")
+    )
     project.write("corrections.toml", '[[merge]]\nidentifiers = ["pro1", "pro2"]').build()
     assert listed(project) == {"jane-roe": ["A", "B"]}

@@ -47,7 +47,7 @@ def test_a_register_of_version_1_opens_whole(project, saved):
     assert (rows[COPY]["number"], rows[COPY]["first_seen"]) == ("7", "2020-01-02")
     assert rows["papers/abc/wpaper/3.html"]["number"] == "10"
     assert "no longer lists “Gone”" in project.text("papers/abc/wpaper/2.html")
-    assert project.page("authors/ja/jane-row.html").main.a["href"] == "../../" + COPY
+    assert project.page("authors/ja/jane-row.html").main.find(href="../../" + COPY)
 
 
 @pytest.mark.parametrize(

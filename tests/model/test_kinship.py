@@ -12,7 +12,7 @@ from sitegen.model.orcid import parse_orcid
         ("JR Hicks", "Hicks, J. R.", True, True),
         ("Pat O'Brien", "Pat OBrien", True, True),
         ("Rob van der Goot", "Vandergoot, Rob", True, True),
-        ("A. L. Smith", "Al Smith", False, False),
+        ("A. L. Smith", "Al Smith", False, True),
         ("Yan Gao", "Yang Ao", False, False),
         ("Matthew Peters", "Matthew E. Peters", False, True),
         ("M. Peters", "Matthew E. Peters", False, True),
