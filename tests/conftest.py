@@ -1,13 +1,22 @@
+import importlib
+import pkgutil
 import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
 from playwright.sync_api import sync_playwright
 
+import sitegen
 from sitegen.search import layout
 from tests.support import chromium
 from tests.support.project import ROOT, Project
 from tests.support.reader import Reader
+
+# Hypothesis draws on the constants of whichever of our modules are loaded. With all of them loaded,
+# its examples do not depend on the tests that ran before.
+for module in pkgutil.walk_packages(sitegen.__path__, "sitegen."):
+    if module.name != "sitegen.__main__":
+        importlib.import_module(module.name)
 
 settings.register_profile(
     "seeded",

@@ -21,6 +21,7 @@ _UNDESCRIBED_SERIES = """
 _MISSING_FILES = """
     SELECT file, line, name FROM local_files JOIN records USING (id)
     WHERE role = 'own' AND local_files.key NOT IN (SELECT key FROM attachments)
+    AND id IN (SELECT record FROM documents)
 """
 _UNUSED_FILES = """
     SELECT name FROM attachments

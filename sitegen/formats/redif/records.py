@@ -80,4 +80,4 @@ def _person_name(values: Values) -> Name:
     name = parse_name(
         full or f"{given} {family}".strip(), given.partition(" ")[0] if full else given, family
     )
-    return Name(name.family, name.given, suffix or name.suffix)
+    return Name(name.family, name.given, name.family and (suffix or name.suffix))
