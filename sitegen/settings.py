@@ -1,12 +1,12 @@
 """`site.toml`."""
 
 import codecs
-import difflib
 import re
 import tomllib
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_args
 
 import msgspec
 from msgspec import Meta, Struct
@@ -14,10 +14,12 @@ from msgspec import Meta, Struct
 from sitegen.errors import UsageError
 from sitegen.formats.reading import Hints
 from sitegen.model.url import web_address
-from sitegen.sources import Source
+from sitegen.sources import Kind, Source, mistakes, mistakes_in_columns, suggestion
 
 FILE_NAME = "site.toml"
 OWN_ARCHIVE = "own"
+
+_LIST = 'Expected a list, like ["one", "two"]'
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -104,21 +106,60 @@ def _checked(settings: Settings) -> Settings:
             raise msgspec.ValidationError(
                 f'Unknown character set "{charset}" - at `$.charsets`'
             ) from None
+    for name, mistake in _mistakes(settings):
+        raise msgspec.ValidationError(f"{mistake.removesuffix('.')} - at `$.{name}`")
     return msgspec.structs.replace(settings, base_url=base_url and base_url.rstrip("/") + "/")
 
 
+def _mistakes(settings: Settings) -> Iterator[tuple[str, str]]:
+    yield from mistakes_in_columns(settings.columns)
+    for index, source in enumerate(settings.sources):
+        for name, mistake in mistakes(source, settings.sources[:index]):
+            yield f"source[{index}].{name}", mistake
+
+
 def _explained(error: str, file: Path, text: str) -> str:
-    if unknown := re.search(r"unknown field `(.+?)`", error):
-        known = Settings.__struct_fields__
-        close = difflib.get_close_matches(unknown[1].lower(), known, 1)
-        remedy = f"Did you mean {close[0]}?" if close else f"The settings are {', '.join(known)}."
-        return f'{_place(file, text, unknown[1])}: Unknown setting "{unknown[1]}". {remedy}'
     reason, _, where = error.partition(" - at `$.")
-    name = re.split(r"\W", where)[0]
-    return f"{_place(file, text, name)}: {name}: {reason}."
+    source = re.match(r"source\[(\d+)\]\.?", where)
+    start = _start_of_source(text, int(source[1])) if source else 1
+    name, _, inner = where[source.end() if source else 0 :].removesuffix("`").partition(".")
+    name = name.partition("[")[0]
+    if unknown := re.search(r"unknown field `(.+?)`", reason):
+        place = _place(file, text, unknown[1], start)
+        return f'{place}: Unknown setting "{unknown[1]}". {_instead(unknown[1], bool(source))}'
+    if missing := re.search(r"missing required field `(.+?)`", reason):
+        return f"{file}:{start}: This source has no {missing[1]}. It needs a name, kind and url."
+    if inner:
+        start = _line_of(text, name, start)
+    if source and (wrong := re.fullmatch("Invalid enum value '(.*)'", reason)):
+        choices = suggestion(wrong[1], get_args(Kind), "kinds")
+        reason = f'Unknown kind "{wrong[1]}". {choices}' if name == "kind" else _LIST
+    elif where == "source`":
+        reason = "Start each source with [[source]], in double brackets"
+    elif source and reason == "Expected `array`, got `str`":
+        reason = _LIST
+    place = _place(file, text, inner or name, start)
+    return f"{place}: {name or 'source'}: {reason}{'' if reason.endswith(('?', '.')) else '.'}"
 
 
-def _place(file: Path, text: str, name: str) -> str:
-    setting = re.compile(rf"""[\s\["']*{re.escape(name)}\b""")
-    lines = (number for number, line in enumerate(text.splitlines(), 1) if setting.match(line))
-    return f"{file}:{next(lines, 1)}"
+def _instead(unknown: str, in_source: bool) -> str:
+    of_site = [field.encode_name for field in msgspec.structs.fields(Settings)]
+    if in_source and unknown in of_site:
+        return "It is a setting of the site, so move it above the first [[source]]."
+    return suggestion(unknown, Source.__struct_fields__ if in_source else of_site, "settings")
+
+
+def _start_of_source(text: str, index: int) -> int:
+    heading = re.compile(r"""\s*\[\[[\s"']*source[\s"']*\]\]""")
+    starts = [number for number, line in enumerate(text.split("\n"), 1) if heading.match(line)]
+    return starts[index] if index < len(starts) else _line_of(text, "source", 1)
+
+
+def _place(file: Path, text: str, name: str, start: int = 1) -> str:
+    return f"{file}:{_line_of(text, name, start)}"
+
+
+def _line_of(text: str, name: str, start: int) -> int:
+    setting = re.compile(rf"""[\s\["']*(?:\w+\.)?{re.escape(name)}["']?\s*[=.\]]""")
+    lines = enumerate(text.split("\n")[start - 1 :], start)
+    return next((number for number, line in lines if setting.match(line)), start)

@@ -1,19 +1,35 @@
 """A `[[source]]` of `site.toml`."""
 
+import difflib
 import re
-from typing import Annotated, Literal
+from collections.abc import Collection, Iterable, Iterator
+from typing import Literal
+from urllib.parse import urlsplit
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 
+from sitegen.formats import READERS
 from sitegen.formats.reading import Hints
 
 SCHEMES = ("http", "https", "ftp")
+Kind = Literal["repec", "oai", "pages", "file"]
+
+_OWN_SETTINGS = {
+    "repec": ("series", "archives", "mirror_files"),
+    "oai": ("sets",),
+    "pages": ("folders", "untagged_pages"),
+    "file": ("format", "columns", "selectors"),
+}
+_FORMAT_NAMES = {"csl": "json", "csl-json": "json", "oai": "xml", "excel": "xlsx"}
+
+Mistake = tuple[str, str]
+"""A setting's name, and what is wrong with it."""
 
 
 class Source(Struct, frozen=True, forbid_unknown_fields=True):
-    name: Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$")]
-    kind: Literal["repec", "oai", "pages", "file"]
+    name: str
+    kind: Kind
     url: str
     title: str = ""
     """What the site calls it."""
@@ -47,6 +63,12 @@ class Source(Struct, frozen=True, forbid_unknown_fields=True):
         """Within the content folder."""
         return f"harvested/{self.name}/"
 
+    @property
+    def ending(self) -> str:
+        """That `format` stands for."""
+        name = self.format.lower().removeprefix(".")
+        return name and "." + _FORMAT_NAMES.get(name, name)
+
     def hints(self) -> Hints:
         return Hints(self.charset, without_login(self.url), self.columns, self.selectors)
 
@@ -61,3 +83,78 @@ def is_charset(name: str) -> bool:
     except (LookupError, ValueError):
         return False
     return True
+
+
+def suggestion(wrong: str, known: Collection[str], what: str) -> str:
+    close = difflib.get_close_matches(wrong.lower(), known, 1)
+    return f"Did you mean {close[0]}?" if close else f"The {what} are {', '.join(known)}."
+
+
+def mistakes(source: Source, earlier: Iterable[Source]) -> Iterator[Mistake]:
+    if not re.fullmatch("[A-Za-z0-9][A-Za-z0-9_-]{0,39}", source.name):
+        yield "name", "It names a folder, so use up to 40 ASCII letters, digits, - and _."
+    if any(other.name.lower() == source.name.lower() for other in earlier):
+        yield "name", f'Another source is called "{source.name}" too, in some case or other.'
+    blank = Source("", source.kind, "")
+    for kind, names in _OWN_SETTINGS.items():
+        for name in names:
+            if kind != source.kind and getattr(source, name) != getattr(blank, name):
+                yield name, f'This belongs to kind = "{kind}", not to "{source.kind}".'
+    schemes = SCHEMES if source.kind in ("repec", "file") else SCHEMES[:2]
+    if not _is_address(source.url, schemes):
+        yield "url", f'Expected an address like "https://example.org/", by {", ".join(schemes)}.'
+    if source.charset and not is_charset(source.charset):
+        yield "charset", f'Unknown character set "{source.charset}".'
+    yield from _mistakes_of_repec(source)
+    yield from _mistakes_of_file(source)
+
+
+def mistakes_in_columns(columns: Collection[str]) -> Iterator[Mistake]:
+    if columns:
+        from sitegen.formats.sheet.columns import FIELDS
+
+        yield from _unknown_fields("columns", columns, FIELDS)
+
+
+def _is_address(url: str, schemes: tuple[str, ...]) -> bool:
+    try:
+        address = urlsplit(url)
+        return address.scheme in schemes and bool(address.hostname) and address.port != 0
+    except ValueError:
+        return False
+
+
+def _mistakes_of_repec(source: Source) -> Iterator[Mistake]:
+    if source.series and source.archives:
+        yield "series", "Series are chosen from one archive. Give it a source of its own."
+    for series in source.series:
+        if not re.fullmatch(r"(?:\w+:){0,2}[\w-]+", series):
+            yield "series", f'"{series}" is no series. Write them like ["wpaper", "journl"].'
+    for code in () if source.archives == "all" else source.archives:
+        if code.lower() == "all" or not re.fullmatch("[A-Za-z0-9]{3}", code):
+            yield "archives", f'"{code}" is no archive. Write ["exe", "cwm"], or just "all".'
+
+
+def _mistakes_of_file(source: Source) -> Iterator[Mistake]:
+    if source.format and source.ending not in READERS:
+        remedy = suggestion(source.format, [ending[1:] for ending in READERS], "formats")
+        yield "format", f'Unknown format "{source.format}". {remedy}'
+    yield from mistakes_in_columns(source.columns)
+    if source.selectors:
+        yield from _mistakes_in_selectors(source)
+
+
+def _mistakes_in_selectors(source: Source) -> Iterator[Mistake]:
+    from sitegen.formats.html.list_page import FIELDS
+
+    yield from _unknown_fields("selectors", source.selectors, FIELDS)
+    if "record" not in source.selectors:
+        yield "selectors", 'Say what selects each paper, like record = "li.paper".'
+    if source.ending not in ("", ".html", ".htm"):
+        yield "selectors", f'They are for a web page, but the format is "{source.format}".'
+
+
+def _unknown_fields(table: str, names: Iterable[str], known: Collection[str]) -> Iterator[Mistake]:
+    for name in names:
+        if name not in known:
+            yield f"{table}.{name}", f'Unknown field "{name}". {suggestion(name, known, "fields")}'

@@ -1,22 +1,26 @@
 """Why a source, or one file of it, could not be had."""
 
+from sitegen.errors import SitegenError
+
 
 class HarvestError(Exception):
     """Fails the source, unless its kind catches it.
 
-    The reason is a sentence that the status page publishes, so the address is kept apart from it.
+    The reason is a sentence that the status page publishes. So the address is kept apart from it,
+    and so is any detail that quotes the server.
     """
 
-    def __init__(self, reason: str, url: str = "", *, remedy: str = "") -> None:
+    def __init__(self, reason: str, url: str = "", *, remedy: str = "", detail: str = "") -> None:
         super().__init__(reason)
         self.reason, self.url, self.remedy = reason, url, remedy
+        self.message = f"{reason} {detail}".strip()
 
 
 class FetchError(HarvestError):
     """One address gave no whole reply, even after retries. Others may."""
 
-    def __init__(self, reason: str, url: str = "", *, status: int = 0) -> None:
-        super().__init__(reason, url)
+    def __init__(self, reason: str, url: str = "", *, status: int = 0, **more: str) -> None:
+        super().__init__(reason, url, **more)
         self.status = status
         """Of HTTP, if the server answered. FTP's refusal of a file counts as 404."""
 
@@ -34,3 +38,12 @@ class PassingError(FetchError):
 
     wait = 0.0
     """The seconds that the server asked for."""
+
+
+def as_harvest_error(error: Exception) -> HarvestError:
+    if isinstance(error, HarvestError):
+        return error
+    if isinstance(error, OSError | SitegenError):
+        return HarvestError("The new copy could not be stored.", detail=str(error))
+    detail = f"{type(error).__name__}: {error}"
+    return HarvestError("The harvester failed.", detail=detail, remedy="Please report this.")

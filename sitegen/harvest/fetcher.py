@@ -35,7 +35,7 @@ class Fetcher:
         self._deadline = time.monotonic() + limits.source_time
         agent = f"{ROBOT}/{__version__} (catalogue harvester{site_url and '; +' + site_url})"
         self._headers = {"User-Agent": agent, "Accept": "*/*", "Accept-Encoding": "gzip"}
-        self._guide = ""
+        self._guides: list[str] = []
         self._open()
 
     def get(
@@ -65,14 +65,17 @@ class Fetcher:
 
     def slow_down(self, url: str, seconds: float) -> None:
         """Leaves this long between requests to the host of `url`, as a Crawl-delay asks."""
-        host = self._network.host(urlsplit(url).hostname or "")
+        host = self._network.host(url)
         host.delay = max(host.delay, min(seconds, self.limits.longest_wait))
         host.rest(host.delay)
 
-    def branch(self, url: str) -> Self:
-        """One for another thread, and for addresses that are learnt from `url`."""
+    def branch(self, *guides: str) -> Self:
+        """One for another thread, and for addresses that are learnt from those of `guides`.
+
+        If any of them is public, it reaches only public addresses.
+        """
         other = copy(self)
-        other._guide = urlsplit(url).hostname or ""
+        other._guides = [*self._guides, *guides]
         other._open()
         return other
 
@@ -86,7 +89,7 @@ class Fetcher:
         self._failures: Counter[str] = Counter()
 
     def _is_led_from_outside(self) -> bool:
-        return bool(self._guide) and self._scope_of(self._guide) == "public"
+        return any(self._scope_of(url) in ("public", None) for url in self._guides)
 
     def _admit(self, url: str, is_outside: bool) -> Place:
         place = self._locate(url)
@@ -95,12 +98,12 @@ class Fetcher:
         return place
 
     def _home_scope(self) -> Scope | None:
-        return self._scope_of(urlsplit(_normal(self._home.geturl())).hostname or "")
+        return self._scope_of(self._home.geturl())
 
-    def _scope_of(self, name: str) -> Scope | None:
+    def _scope_of(self, url: str) -> Scope | None:
         try:
-            return self._network.locate(name).scope
-        except (OSError, ValueError):
+            return self._network.locate(urlsplit(_normal(url)).hostname or "").scope
+        except (OSError, ValueError, RefusedError):
             return None
 
     def _locate(self, url: str) -> Place:
@@ -137,7 +140,7 @@ class Fetcher:
         if time.monotonic() > self._deadline:
             hours = self.limits.source_time / 3600
             raise HarvestError(f"The harvest took more than {hours:g} hours.")
-        host = self._network.host(urlsplit(request.url).hostname or "")
+        host = self._network.host(request.url)
         with host.turn():
             try:
                 return (self._ftp if request.url.startswith("ftp:") else self._http).get(request)

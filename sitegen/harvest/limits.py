@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 class Limits(NamedTuple):
     """Times are in seconds."""
 
+    hosts: int = 32
+    """At a time."""
     silence: float = 60
     grace: float = 120
     """A reply gets this long, and a second more for each `slowest_rate` bytes that it brings."""
@@ -24,10 +26,12 @@ class Limits(NamedTuple):
     failures_in_a_row: int = 5
     """After so many addresses without an answer, a source leaves that host alone."""
     source_time: float = 12 * 3600
-    files: int = 200_000
+    files: int = 2_000_000
     """In one source."""
     source_bytes: int = 50 * 2**30
     """Of new and changed files in one source."""
+    build_wait: float = 3600
+    """For a running build to end, before files are replaced."""
 
 
 class Allowance:

@@ -1,12 +1,14 @@
 """The hosts of one run: where each is, and whose turn it is."""
 
 import ipaddress
+import re
 import socket
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal, NamedTuple
+from urllib.parse import urlsplit
 
 Scope = Literal["public", "private", "loopback", "special"]
 _WIDEST_FIRST: tuple[Scope, ...] = ("public", "private", "loopback", "special")
@@ -29,6 +31,11 @@ def scope_of(address: str) -> Scope:
     return "public" if ip.is_global and not (ip.is_multicast or ip.is_reserved) else "special"
 
 
+def server_of(url: str) -> str:
+    """A host is one server on all the usual ports, and another on any other."""
+    return re.sub(r"\.?(?::(?:21|80|443))?$", "", urlsplit(url).netloc.lower().rpartition("@")[2])
+
+
 class Place(NamedTuple):
     scope: Scope
     addresses: list[str]
@@ -36,7 +43,6 @@ class Place(NamedTuple):
 
 class Host:
     def __init__(self) -> None:
-        self.place: Place | None = None
         self.delay = 0.0
         """Between requests."""
         self._not_before = 0.0
@@ -60,22 +66,22 @@ class Network:
 
     def __init__(self) -> None:
         self._hosts: dict[str, Host] = {}
+        self._places: dict[str, Place] = {}
         self._lock = threading.Lock()
 
-    def host(self, name: str) -> Host:
+    def host(self, url: str) -> Host:
         with self._lock:
-            return self._hosts.setdefault(name.rstrip("."), Host())
+            return self._hosts.setdefault(server_of(url), Host())
 
     def locate(self, name: str) -> Place:
         """A name keeps its first answer, so the address that was judged is the one dialled."""
-        host = self.host(name)
-        if not host.place:
+        if name not in self._places:
             addresses = self.resolve(name)
             scope = min(map(scope_of, addresses), key=_WIDEST_FIRST.index)
             place = Place(scope, [each for each in addresses if scope_of(each) == scope])
             with self._lock:
-                host.place = host.place or place
-        return host.place
+                self._places.setdefault(name, place)
+        return self._places[name]
 
     def connect(self, place: Place, port: int, timeout: float) -> socket.socket:
         *others, last = place.addresses[:4]

@@ -80,7 +80,7 @@ class FtpClient:
                 raise FetchError(reason, request.url, status=404) from None
             self.close()
             raise FetchError(f"The FTP server refused, with {code}.", request.url) from None
-        except (*ftplib.all_errors, ValueError, OverflowError) as error:
+        except (ftplib.Error, OSError, EOFError, ValueError, OverflowError) as error:
             self.close()
             raise PassingError(_cause(error), request.url) from None
         except FetchError:

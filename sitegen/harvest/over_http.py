@@ -9,6 +9,7 @@ from contextlib import suppress
 from email.message import Message
 from email.utils import parsedate_to_datetime
 from typing import Any
+from urllib.parse import quote
 
 import requests
 import urllib3
@@ -67,7 +68,7 @@ class HttpClient:
         ).prepare()
         proxy = proxy_for(request.url) if request.place.scope == "public" else ""
         if proxy:
-            proxy = requests.utils.prepend_scheme_if_needed(proxy, "http")
+            proxy = proxy if "://" in proxy else f"http://{proxy}"
             manager = self._adapter.proxy_manager_for(proxy)
             if not proxy.startswith("socks"):
                 manager.pool_classes_by_scheme = self._pools(direct=False)
@@ -96,7 +97,10 @@ class HttpClient:
             return client._network.connect(place, connection.port, timeout)
 
         changes = {"response_class": Response} | ({"_new_conn": dial} if direct else {})
-        pools = {"http": urllib3.HTTPConnectionPool, "https": urllib3.HTTPSConnectionPool}
+        pools: dict[str, Any] = {
+            "http": urllib3.HTTPConnectionPool,
+            "https": urllib3.HTTPSConnectionPool,
+        }
         return {
             scheme: type(
                 "Pool", (pool,), {"ConnectionCls": type("Line", (pool.ConnectionCls,), changes)}
@@ -108,7 +112,7 @@ class HttpClient:
 def _reply(response: requests.Response, request: Request) -> Reply:
     status, headers = response.status_code, response.headers
     if status in _REDIRECTS and headers.get("Location"):
-        location = requests.utils.quote(headers["Location"], "%/:?#[]@!$&'()*+,;=", "latin-1")
+        location = quote(headers["Location"], "%/:?#[]@!$&'()*+,;=", "latin-1")
         return Reply(request.url, status, location=location)
     if status == 304 and request.validators != Validators():
         response.raw.drain_conn()

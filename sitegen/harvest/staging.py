@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import threading
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
@@ -61,6 +62,10 @@ class Copy:
         self._settings = _digest(settings)
         self._old = {name: _Entry(_digest_of(folder / name)) for name in _names_in(folder)}
         self._new: dict[str, _Entry] = {}
+        self._by_top: dict[str, set[str]] = defaultdict(set)
+        """Every name of either copy, by its first part: a central archive has very many."""
+        for name in self._old:
+            self._by_top[name.partition("/")[0]].add(name)
         self._staged_bytes = 0
         self._lock = threading.Lock()
         self.memory: dict[str, str] = {}
@@ -68,15 +73,14 @@ class Copy:
         and comes back empty if the settings or any file of the old copy have changed since."""
         self._recall()
 
-    def old_names(self) -> list[str]:
-        return sorted(self._old)
+    def old_names(self, prefix: str = "") -> list[str]:
+        return self._among(self._old, prefix)
 
     def old(self, name: str) -> bytes | None:
         return (self._folder / name).read_bytes() if name in self._old else None
 
-    def names(self) -> list[str]:
-        with self._lock:
-            return sorted(self._new)
+    def names(self, prefix: str = "") -> list[str]:
+        return self._among(self._new, prefix)
 
     def read(self, name: str) -> bytes:
         """From the new copy."""
@@ -107,6 +111,7 @@ class Copy:
             _write(self._stage / name, data)
         with self._lock:
             self._new[name] = entry
+            self._by_top[name.partition("/")[0]].add(name)
 
     def keep(self, name: str) -> bool:
         """Carries an old file over, if there is one."""
@@ -121,10 +126,10 @@ class Copy:
 
     def restore(self, prefix: str = "") -> None:
         """Makes all that starts with `prefix` as it is in the old copy."""
-        with self._lock:
-            for name in [name for name in self._new if name.startswith(prefix)]:
-                del self._new[name]
-            self._new.update({n: entry for n, entry in self._old.items() if n.startswith(prefix)})
+        for name in self.names(prefix):
+            self.drop(name)
+        for name in self.old_names(prefix):
+            self.keep(name)
 
     def apply(self) -> None:
         """New files first and removals last, so that a record that moves is never in no file."""
@@ -140,8 +145,14 @@ class Copy:
         state = _State(_VERSION, self._settings, self.memory, self._new)
         replace_file(self._folder / STATE_FILE, as_json(state), self._stage / STATE_FILE)
 
-    def discard(self) -> None:
+    def close(self) -> None:
         shutil.rmtree(self._stage, ignore_errors=True)
+
+    def _among(self, files: dict[str, _Entry], prefix: str) -> list[str]:
+        top, slash, _ = prefix.partition("/")
+        with self._lock:
+            names = self._by_top[top] if slash else files
+            return sorted(name for name in names if name.startswith(prefix) and name in files)
 
     def _recall(self) -> None:
         try:

@@ -39,6 +39,8 @@ class Visit:
     fetcher: Fetcher
     copy: Copy
     problems: list[Problem] = field(default_factory=list)
+    allow_withdrawals: bool = False
+    """The maintainer vouches that what seems to have gone has gone."""
 
     def report(self, fault: Fault, url: str, message: str, *, remedy: str = "") -> None:
         """The harvest goes on. A fault of severity "error" makes the source's health "partial"."""
@@ -47,4 +49,4 @@ class Visit:
     def spare(self, name: str, url: str, error: HarvestError) -> None:
         """One dead file keeps its old copy, and holds back no other."""
         self.copy.keep(name)
-        self.report(NOT_FETCHED, url, error.reason, remedy=error.remedy)
+        self.report(NOT_FETCHED, url, error.message, remedy=error.remedy)

@@ -1,9 +1,9 @@
 """A web server on loopback that holds its files in memory, and misbehaves on request.
 
-    with serving({"a/one.rdf": "…"}) as web:
-        web.faults["a/one.rdf"] = cut_off             # always
-        web.faults["a/one.rdf"] = [status(500)]       # once
-        web.files["oai"] = lambda asked: asked.send(reply_to(asked.query), type="text/xml")
+with serving({"a/one.rdf": "…"}) as web:
+    web.faults["a/one.rdf"] = cut_off             # always
+    web.faults["a/one.rdf"] = [status(500)]       # once
+    web.files["oai"] = lambda asked: asked.send(reply_to(asked.query), type="text/xml")
 """
 
 import hashlib
@@ -147,8 +147,11 @@ def flood(asked):
 
 
 @contextmanager
-def serving(files=(), address="127.0.0.1"):
+def serving(files=(), address="127.0.0.1", tls=None):
     with Web(files, address) as web:
+        if tls:
+            web.socket = tls.wrap_socket(web.socket, server_side=True)
+            web.url = web.url.replace("http", "https")
         threading.Thread(target=web.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield web

@@ -1,0 +1,66 @@
+"""A source that is one file, in any format that we read."""
+
+import re
+from html import escape
+
+from sitegen.catalogue.content import format_of
+from sitegen.harvest.errors import HarvestError
+from sitegen.harvest.listing import last_part
+from sitegen.harvest.record_files import checked, with_charset
+from sitegen.harvest.reply import Reply
+from sitegen.harvest.visit import Visit
+from sitegen.sources import Source
+
+_STEM = "records"
+_ENDINGS = {
+    "application/x-bibtex": ".bib",
+    "text/x-bibtex": ".bib",
+    "application/x-research-info-systems": ".ris",
+    "application/vnd.citationstyles.csl+json": ".json",
+    "application/json": ".json",
+    "application/jsonl": ".jsonl",
+    "application/x-ndjson": ".jsonl",
+    "text/csv": ".csv",
+    "application/csv": ".csv",
+    "text/tab-separated-values": ".tsv",
+    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": ".xlsx",
+    "application/xml": ".xml",
+    "text/xml": ".xml",
+    "text/html": ".html",
+    "application/xhtml+xml": ".html",
+}
+
+
+def harvest(visit: Visit) -> None:
+    source, copy = visit.source, visit.copy
+    before = next((name for name in copy.old_names() if name.startswith(f"{_STEM}.")), "")
+    reply = visit.fetcher.get(source.url, copy.validators(before, source.url))
+    if reply.unchanged:
+        copy.keep(before)
+        return
+    name, data = _STEM + _ending(source, reply), with_charset(reply, source)
+    if name.endswith((".html", ".htm")) and reply.url != source.hints().url:
+        data = _with_base(data, reply.url)
+    if not (reading := checked(visit, name, data, source.url)).records:
+        detail = reading.problems[0].message if reading.problems else ""
+        raise HarvestError("The reply holds no records.", source.url, detail=detail)
+    copy.put(name, data, source.url, reply.validators)
+
+
+def _ending(source: Source, reply: Reply) -> str:
+    if source.format or source.selectors:
+        return source.ending or ".html"
+    names = (last_part(source.url), last_part(reply.url), reply.file_name)
+    if ending := next(filter(None, map(format_of, names)), _ENDINGS.get(reply.media_type)):
+        return ending
+    remedy = 'Name it in site.toml, like: format = "bib"'
+    raise HarvestError("The file's format is not known.", source.url, remedy=remedy)
+
+
+def _with_base(page: bytes, url: str) -> bytes:
+    """The build knows only the address in the settings, not where that leads."""
+    if re.search(rb"(?i)<base\s", page) or page.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return page
+    head = re.search(rb"(?i)<head(?:\s[^<>]*)?>", page) or re.match(rb"(?:\xef\xbb\xbf)?", page)
+    at, base = head.end() if head else 0, url.partition("?")[0]
+    return page[:at] + f'<base href="{escape(base)}">'.encode() + page[at:]

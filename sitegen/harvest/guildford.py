@@ -1,0 +1,254 @@
+"""One RePEc archive, by the Guildford protocol: follow the links from its address."""
+
+import difflib
+import hashlib
+import re
+from collections import deque
+from urllib.parse import unquote, urlsplit
+
+from msgspec import Struct
+
+from sitegen.catalogue.harvested import FULL_TEXTS
+from sitegen.harvest import listing as listings
+from sitegen.harvest.errors import FetchError, HarvestError
+from sitegen.harvest.listing import Listing, folder_of, is_redif, last_part, parts_within
+from sitegen.harvest.record_files import IF_MEANT, checked, read_records, with_charset
+from sitegen.harvest.reply import NO_VALIDATORS
+from sitegen.harvest.staging import as_json, safe_name
+from sitegen.harvest.visit import NOT_FETCHED, Visit
+from sitegen.model.problem import Fault, quoted
+from sitegen.model.records import Archive, Record, Series
+from sitegen.model.url import web_address
+from sitegen.sources import without_login
+
+BOUNDS_FILE = ".bounds.json"
+MAX_DEPTH = 4
+MAX_FOLDERS = 5000
+CORE_FILE = re.compile(r"(?i)(\w{3})(arch|seri)(?:\.rdf|\.redif)+")
+
+NOT_FOLLOWED = Fault("not-followed", "warning", "It is not fetched.", "")
+NO_LISTING = Fault(
+    "no-listing",
+    "warning",
+    "Only its core files, and the folders of the series that they name, are looked for.",
+    "The archive's maintainer can add an index.html.",
+)
+
+Parts = tuple[str, ...]
+
+
+class Bounds(Struct):
+    """The addresses that an archive's folder goes by."""
+
+    root: str
+    aliases: list[str]
+    """Its links may use these, as in a mirror or after a move. Files still come from `root`."""
+
+    def locate(self, url: str) -> tuple[Parts, str] | None:
+        """A link's path within the archive, and where to fetch it."""
+        if (parts := parts_within(self.root, url)) is not None:
+            return tuple(parts), url
+        for alias in self.aliases:
+            if (parts := parts_within(alias, url)) is not None:
+                query = urlsplit(url).query
+                return tuple(parts), self.root + "/".join(parts) + (query and f"?{query}")
+        return None
+
+
+def fetch_redif(visit: Visit, name: str, url: str) -> bool:
+    """Whether the file holds records. A blank one is kept where the build does not see it."""
+    folder, slash, base = name.rpartition("/")
+    copy, blank = visit.copy, f"{folder}{slash}.{base}"
+    known = name if copy.validators(name, url) != NO_VALIDATORS else blank
+    reply = visit.fetcher.get(url, copy.validators(known, url))
+    if reply.unchanged:
+        return copy.keep(known) and known == name
+    data = with_charset(reply, visit.source)
+    has_records = data == copy.old(name) or bool(checked(visit, name, data, url).records)
+    copy.put(name if has_records else blank, data, url, reply.validators)
+    return has_records
+
+
+def records_in(visit: Visit, name: str) -> list[Record]:
+    return [each.record for each in read_records(visit.source, name, visit.copy.read(name)).records]
+
+
+class Crawl:
+    """Stages an archive's ReDIF files under `prefix`, or raises `HarvestError`."""
+
+    def __init__(self, visit: Visit, url: str, prefix: str = "", code: str = "") -> None:
+        self._visit, self._prefix = visit, prefix
+        self._url = listings.listing_address(without_login(url))
+        self._code = code or last_part(folder_of(self._url).rstrip("/"))
+        self._bounds = Bounds(folder_of(self._url), [])
+        self._old = visit.copy.old_names(prefix)
+        self._chosen = {series.rpartition(":")[2].lower() for series in visit.source.series}
+        self._folders: deque[tuple[Parts, str]] = deque()
+        self._seen: set[Parts] = {()}
+        self._names: set[str] = set()
+        self._series: list[str] = []
+        self._errors: list[FetchError] = []
+        self._doubted: list[tuple[Parts, FetchError]] = []
+        self._has_items = False
+
+    def run(self) -> None:
+        is_listed = self._start()
+        for _ in range(MAX_FOLDERS):
+            if self._folders:
+                self._read_folder(*self._folders.popleft())
+        if self._folders:
+            raise HarvestError(f"The archive has more than {MAX_FOLDERS:,} folders.", self._url)
+        self._settle_doubts(is_listed)
+        self._miss_chosen_series()
+        if self._errors and not self._has_items:
+            raise self._errors[0]
+        for error in self._errors:
+            self._visit.report(NOT_FETCHED, error.url, error.message, remedy=error.remedy)
+        self._visit.copy.put(self._prefix + BOUNDS_FILE, as_json(self._bounds))
+
+    def _start(self) -> bool:
+        try:
+            listing = listings.fetch_listing(self._visit, self._url, self._prefix)
+        except FetchError as error:
+            if error.status not in (403, 404) or not self._start_unlisted():
+                raise
+            self._visit.report(NO_LISTING, self._url, "The archive's folder has no listing.")
+            return False
+        core = [link for link in listing.links if CORE_FILE.fullmatch(last_part(link))]
+        self._bounds = Bounds(folder_of(listing.url), [self._bounds.root])
+        if core and not any(map(self._bounds.locate, core)):
+            self._bounds.aliases.append(folder_of(core[0]))
+        if not any(is_redif(link) and self._bounds.locate(link) for link in listing.links):
+            remedy = "Is this the archive's folder, with its arch and seri files?"
+            raise HarvestError("The listing names no ReDIF file.", self._url, remedy=remedy)
+        self._follow((), listing, first=core)
+        return True
+
+    def _start_unlisted(self) -> bool:
+        """Static hosts list no folders, but the protocol gives the names."""
+        if not re.fullmatch(r"\w{3}", self._code) or not all(map(self._guess, ("arch", "seri"))):
+            return False
+        for series in self._series:
+            self._take((series,), f"{self._bounds.root}{series}/")
+        return True
+
+    def _guess(self, role: str) -> bool:
+        for file in (f"{self._code}{role}.rdf", f"{self._code}{role}.redif"):
+            self._take((file,), self._bounds.root + file)
+            if not self._errors:
+                return True
+            self._visit.copy.drop(self._name((file,)))
+            if not self._errors.pop().is_gone:
+                break
+        return False
+
+    def _read_folder(self, folder: Parts, url: str) -> None:
+        try:
+            listing = listings.fetch_listing(self._visit, url, self._prefix)
+        except FetchError as error:
+            # A link without an ending may be to a README.
+            is_series = folder[-1].lower() in map(str.lower, self._series)
+            if self._keep_unseen(folder) or not error.is_gone or is_series:
+                self._errors.append(error)
+        else:
+            self._follow(folder, listing)
+
+    def _follow(self, folder: Parts, listing: Listing, first: list[str] | None = None) -> None:
+        """The core files come first, since they may give the archive another address."""
+        is_empty = True
+        for link in [*(first or []), *listing.links]:
+            if found := self._bounds.locate(link) or _moved(folder, listing, link):
+                self._take(*found)
+                is_empty &= len(found[0]) <= len(folder) or found[0][: len(folder)] != folder
+            elif is_redif(link):
+                self._visit.report(NOT_FOLLOWED, link, "This link leads out of the archive.")
+        if is_empty or not listing.is_whole:
+            reason = "The listing is empty or cut off, or is an error page."
+            self._doubted.append((folder, FetchError(reason, listing.url, remedy=IF_MEANT)))
+
+    def _take(self, parts: Parts, url: str) -> None:
+        if not is_redif(url) and listings.is_index_page(url):
+            parts = parts[:-1]
+        if parts in self._seen or not self._is_wanted(parts):
+            return
+        self._seen.add(parts)
+        if is_redif(url):
+            self._read_file(parts, url)
+        elif len(parts) <= MAX_DEPTH:
+            self._folders.append((parts, listings.listing_address(url)))
+        else:
+            self._visit.report(NOT_FOLLOWED, url, f"This lies more than {MAX_DEPTH} folders deep.")
+
+    def _is_wanted(self, parts: Parts) -> bool:
+        """`remo/` holds copies of other archives."""
+        top = unquote(parts[0]).lower()
+        if self._chosen:
+            return top in self._chosen or bool(CORE_FILE.fullmatch(top))
+        return top != "remo"
+
+    def _read_file(self, parts: Parts, url: str) -> None:
+        if (name := self._name(parts)) in self._names:  # Another differs only in case.
+            mark = hashlib.sha256("/".join(parts).encode()).hexdigest()[:8]
+            name = self._name((*parts[:-1], f"{mark}-{parts[-1]}"))
+        self._names.add(name)
+        try:
+            has_records = fetch_redif(self._visit, name, url)
+        except FetchError as error:
+            has_records, error.url = self._visit.copy.keep(name), url
+            self._errors.append(error)
+        else:
+            self._has_items |= has_records and not CORE_FILE.fullmatch(parts[-1])
+        if has_records and CORE_FILE.fullmatch(parts[0]):
+            self._learn(records_in(self._visit, name))
+
+    def _learn(self, records: list[Record]) -> None:
+        for record in records:
+            if isinstance(record, Archive) and (url := web_address(record.url)):
+                # A folder that holds several archives is none of them.
+                if not self._series and len(self._bounds.aliases) < 3:
+                    self._bounds.aliases.append(folder_of(listings.listing_address(url)))
+            elif isinstance(record, Series) and (code := re.search(r":(\w+)$", record.handle)):
+                self._series.append(code[1])
+
+    def _settle_doubts(self, is_listed: bool) -> None:
+        """What a doubtful listing leaves out may not have gone."""
+        if self._visit.allow_withdrawals:
+            return
+        self._errors += [error for folder, error in self._doubted if self._keep_unseen(folder)]
+        if not is_listed:
+            listed = tuple(self._name(parts) + "/" for parts in self._seen if parts)
+            for name in self._unseen(()):
+                if not name.startswith(listed):
+                    self._visit.copy.keep(name)
+
+    def _keep_unseen(self, folder: Parts) -> bool:
+        return any([self._visit.copy.keep(name) for name in self._unseen(folder)])  # noqa: C419
+
+    def _unseen(self, folder: Parts) -> list[str]:
+        start = self._name((*folder, "x"))[:-1]
+        below = (name for name in self._old if name.startswith(start))
+        return [name for name in below if name not in self._names and "/." not in f"/{name}"]
+
+    def _miss_chosen_series(self) -> None:
+        listed = {unquote(parts[0]).lower() for parts in self._seen if parts}
+        for series in sorted(self._chosen - listed):
+            close = difflib.get_close_matches(series, map(str.lower, self._series), 1)
+            remedy = "Take it out of site.toml."
+            if close and close[0] != series:
+                remedy = f"Did you mean {close[0]}?"
+            reason = f"The archive lists no series {quoted(series)}."
+            self._errors.append(FetchError(reason, self._url, remedy=remedy))
+            self._keep_unseen((series,))
+
+    def _name(self, parts: Parts) -> str:
+        names = [safe_name(unquote(part)) for part in parts]
+        return self._prefix + "/".join(name + "-" * (name == FULL_TEXTS) for name in names)
+
+
+def _moved(folder: Parts, listing: Listing, link: str) -> tuple[Parts, str] | None:
+    """A series' folder may redirect to one of its name elsewhere."""
+    there = folder_of(listing.url)
+    if folder and last_part(there.rstrip("/")).lower() == unquote(folder[-1]).lower():
+        parts = parts_within(there, link)
+        return ((*folder, *parts), link) if parts else None
+    return None

@@ -1,0 +1,105 @@
+"""A folder of an archive, as a server or a maintainer lists it."""
+
+import hashlib
+import re
+from contextlib import suppress
+from urllib.parse import unquote, urldefrag, urljoin, urlsplit
+
+import lxml.html
+import msgspec
+from msgspec import Struct
+
+from sitegen.catalogue.content import REDIF_ENDINGS
+from sitegen.formats.reading import as_text
+from sitegen.harvest.reply import NO_VALIDATORS, Reply
+from sitegen.harvest.staging import as_json
+from sitegen.harvest.visit import Visit
+
+_MAX_BYTES = 32 * 2**20
+_INDEX_PAGE = re.compile(r"(?i)(?:index|welcome|default)\.(?:s?html?|php|aspx?|cfm|jsp)")
+
+
+class Listing(Struct, frozen=True):
+    url: str
+    """After redirects."""
+    links: list[str]
+    """Those that may lead to ReDIF files and to folders."""
+    is_whole: bool
+
+
+def fetch_listing(visit: Visit, url: str, prefix: str) -> Listing:
+    name = f"{prefix}.listings/{hashlib.sha256(url.encode()).hexdigest()[:16]}"
+    reply = visit.fetcher.get(url, visit.copy.validators(name, url), limit=_MAX_BYTES)
+    if reply.unchanged:
+        visit.copy.keep(name)
+        return msgspec.json.decode(visit.copy.read(name), type=Listing)
+    listing = read_listing(reply)
+    if reply.validators != NO_VALIDATORS:
+        visit.copy.put(name, as_json(listing), url, reply.validators)
+    return listing
+
+
+def read_listing(reply: Reply) -> Listing:
+    text = as_text(reply.data, reply.charset).replace("\0", "")
+    # The parser would stop at the end tag, and maintainers add their links after it.
+    markup = re.sub(r"(?i)</(?:body|html)>", "", text)
+    parser = lxml.html.HTMLParser(encoding="utf-8")
+    page = lxml.html.document_fromstring(f"<p></p>{markup}".encode(errors="replace"), parser)
+    base = _joined(reply.url, page.xpath("string(//base/@href)")) or reply.url
+    links = {_joined(base, href) for href in page.xpath("//a/@href | //area/@href")}
+    wanted = sorted(link for link in links if link and (is_redif(link) or is_folder(link)))
+    return Listing(reply.url, wanted, markup != text or not re.search(r"(?i)<html\b", text))
+
+
+def last_part(url: str) -> str:
+    return unquote(urlsplit(url).path.rpartition("/")[2])
+
+
+def is_redif(url: str) -> bool:
+    return last_part(url).lower().endswith(REDIF_ENDINGS)
+
+
+def is_folder(url: str) -> bool:
+    """A query only sorts a listing."""
+    return not urlsplit(url).query and ("." not in last_part(url) or is_index_page(url))
+
+
+def listing_address(url: str) -> str:
+    """People write a folder without its slash, or name its index page or a file in it."""
+    if is_index_page(url):
+        return url
+    if is_redif(url):
+        return folder_of(url)
+    address = urlsplit(url)
+    return address._replace(path=address.path.rstrip("/") + "/", fragment="").geturl()
+
+
+def folder_of(url: str) -> str:
+    return urljoin(url, ".")
+
+
+def parts_within(folder: str, url: str) -> list[str] | None:
+    """The path below a folder, still quoted. Scheme, case and `www.` make no difference."""
+    outer, inner = _parts(folder), _parts(url)
+    start, rest = inner[: len(outer)], inner[len(outer) :]
+    if [unquote(part).lower() for part in start] != [unquote(part).lower() for part in outer]:
+        return None
+    return None if any(re.search(r"(?:^|[/\\])\.", unquote(part)) for part in rest) else rest
+
+
+def _parts(url: str) -> list[str]:
+    address = urlsplit(url)
+    host = re.sub(r"^www\.|:(?:21|80|443)$", "", address.netloc.lower().rpartition("@")[2])
+    return [host, *filter(None, address.path.split("/"))]
+
+
+def is_index_page(url: str) -> bool:
+    return _INDEX_PAGE.fullmatch(last_part(url)) is not None
+
+
+def _joined(base: str, href: str) -> str:
+    with suppress(ValueError):
+        url = urldefrag(urljoin(base, href.strip().replace("\\", "/"))).url
+        if urlsplit(url).netloc:
+            return url
+    return ""

@@ -1,0 +1,88 @@
+"""How a run went: as data, in words for cron's mail, and for the status page."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from sitegen.catalogue import harvested
+from sitegen.catalogue.harvested import Health, Status
+from sitegen.messages import counted
+from sitegen.model.problem import Problem
+
+_EXAMPLES = 10
+_ADDRESS = re.compile(
+    r"(?i)\b[a-z]{2,9}://\S+|\S+@\S+|\b\d{1,3}(?:\.\d{1,3}){3}\b|(?<![\w/])(?:[a-z]:)?[/\\]\S+"
+)
+
+
+class SourceReport(Struct):
+    name: str
+    state: Literal["ok", "partial", "failed"] = "ok"
+    added: int = 0
+    changed: int = 0
+    removed: int = 0
+    reason: str = ""
+    problems: list[Problem] = msgspec.field(default_factory=list)
+
+
+class Report(Struct):
+    version: int
+    sources: list[SourceReport]
+    problems: list[Problem]
+    """Those of no source."""
+
+    @property
+    def has_failures(self) -> bool:
+        return any(source.state == "failed" for source in self.sources)
+
+
+def in_words(report: Report) -> Iterator[str]:
+    for source in report.sources:
+        counts = f"{source.added:,} added, {source.changed:,} changed, {source.removed:,} removed"
+        outcome = "FAILED" if source.state == "failed" else f"{source.state}, {counts}"
+        problems = f", {counted(len(source.problems), 'problem')}" if source.problems else ""
+        yield f"{source.name}: {outcome}{problems}."
+        yield from (f"  {line}" for line in _listed(source.problems))
+    yield from _listed(report.problems)
+    states = Counter(source.state for source in report.sources)
+    yield (
+        f"Harvested {counted(len(report.sources), 'source')}: {states['ok']:,} ok,"
+        f" {states['partial']:,} partial, {states['failed']:,} failed."
+    )
+
+
+def _listed(problems: list[Problem]) -> Iterator[str]:
+    kinds: dict[tuple[str, str, str], list[Problem]] = {}
+    for problem in sorted(problems, key=lambda problem: problem.severity):
+        kinds.setdefault((problem.code, problem.consequence, problem.remedy), []).append(problem)
+    for (_, consequence, remedy), same in kinds.items():
+        for problem in same[:_EXAMPLES]:
+            line = f"{problem.severity}: {problem.file and problem.file + ': '}{problem.message}"
+            yield "".join(c if c.isprintable() else " " for c in line[:500])
+        if len(same) > _EXAMPLES:
+            yield f"    … and {len(same) - _EXAMPLES:,} more of this kind, which --json lists."
+        yield f"    {consequence} {remedy}".rstrip()
+
+
+def read_health(content: Path) -> dict[str, Health]:
+    with suppress(FileNotFoundError, ValueError, msgspec.DecodeError):
+        status = msgspec.json.decode((content / harvested.STATUS_FILE).read_bytes(), type=Status)
+        if status.version == harvested.VERSION:
+            return status.sources
+    return {}
+
+
+def health_after(source: SourceReport, before: Health | None, today: str) -> Health:
+    has_news = source.added or source.changed or source.removed
+    return Health(
+        source.state,
+        last_change=today if has_news else before.last_change if before else "",
+        since=before.since if before and before.state == source.state else today,
+        reason=_ADDRESS.sub("…", source.reason[:300]),  # It may quote a server.
+    )

@@ -1,0 +1,161 @@
+"""A run: each source is fetched, judged and applied by itself, and hosts go in parallel."""
+
+import difflib
+from contextlib import closing
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from sitegen.catalogue import harvested
+from sitegen.catalogue.content import refuse_broken_links
+from sitegen.errors import UsageError
+from sitegen.harvest.changes import compare, documents
+from sitegen.harvest.errors import HarvestError, as_harvest_error
+from sitegen.harvest.fetcher import Fetcher
+from sitegen.harvest.guildford import BOUNDS_FILE, Bounds
+from sitegen.harvest.limits import Limits
+from sitegen.harvest.mirror import mirror_files
+from sitegen.harvest.network import Network
+from sitegen.harvest.parallel import by_host
+from sitegen.harvest.report import Report, SourceReport
+from sitegen.harvest.store import Store
+from sitegen.harvest.visit import Visit
+from sitegen.harvest.withdrawals import Withdrawals
+from sitegen.model.problem import Fault, Problem
+from sitegen.settings import FILE_NAME, Settings, load_settings
+from sitegen.sources import Source, without_login
+
+FAILED = Fault("source-failed", "error", "The last good copy is kept, if there is one.", "")
+HELD = Fault("archive-held", "error", "The archive's last good copy is kept.", "")
+STRAY = Fault(
+    "stray-source",
+    "warning",
+    "It is kept and still published, but no longer refreshed.",
+    "Delete it to withdraw its records, or give it the name of its source.",
+)
+MANY_WITHDRAWN = Fault(
+    "many-withdrawn",
+    "warning",
+    "The next build may stop to ask.",
+    "Run: sitegen build --allow-withdrawals",
+)
+NO_SOURCES = Fault("no-sources", "warning", "Nothing is harvested.", "See docs/harvest.md.")
+_REPORT_VERSION = 1
+
+
+class Plan(NamedTuple):
+    content: Path
+    names: tuple[str, ...] = ()
+    """Of the sources to harvest, if not all."""
+    allow_withdrawals: bool = False
+    limits: Limits = Limits()
+
+
+def harvest(plan: Plan, network: Network) -> Report:
+    refuse_broken_links(plan.content)
+    settings = load_settings(plan.content)
+    run, sources = _Run(plan, settings, network), _chosen(plan, settings)
+    with run.store.opened():
+        reports = by_host(run.harvest, sources, plan.limits.hosts)
+    return Report(_REPORT_VERSION, reports, run.problems())
+
+
+def _chosen(plan: Plan, settings: Settings) -> list[Source]:
+    sources = {source.name.lower(): source for source in settings.sources}
+    for name in plan.names:
+        if name.lower() not in sources:
+            close = difflib.get_close_matches(name.lower(), sources, 1)
+            remedy = f" Did you mean {sources[close[0]].name}?" if close else ""
+            raise UsageError(f'{plan.content / FILE_NAME} has no source "{name}".{remedy}')
+    return [sources[name] for name in dict.fromkeys(map(str.lower, plan.names or sources))]
+
+
+class _Run:
+    def __init__(self, plan: Plan, settings: Settings, network: Network) -> None:
+        self._plan, self._settings, self._network = plan, settings, network
+        self._withdrawals = Withdrawals(plan.content, allowed=plan.allow_withdrawals)
+        self.store = Store(plan.content, settings.sources, plan.limits)
+
+    def harvest(self, source: Source) -> SourceReport:
+        problems: list[Problem] = []
+        try:
+            report = self._refresh(source, problems)
+        except Exception as cause:  # Whatever it was, the other sources go on.
+            error = as_harvest_error(cause)
+            url = without_login(error.url)
+            problems.append(FAILED.at(url, 0, error.message, remedy=error.remedy))
+            report = SourceReport(source.name, "failed", reason=error.reason)
+        report.problems = sorted(set(problems))
+        with self.store.between_builds():
+            self.store.note(report)
+        return report
+
+    def problems(self) -> list[Problem]:
+        message = f"{FILE_NAME} has no source of this name."
+        found = [STRAY.at(f"{harvested.FOLDER}/{n}/", 0, message) for n in self.store.strays()]
+        if not self._settings.sources:
+            found.append(NO_SOURCES.at(FILE_NAME, 0, "There is no [[source]]."))
+        if self._withdrawals.will_stop_build:
+            found.append(MANY_WITHDRAWN.at("", 0, "Many documents have been removed."))
+        return found
+
+    def _refresh(self, source: Source, problems: list[Problem]) -> SourceReport:
+        plan = self._plan
+        fetcher = Fetcher(source.url, self._network, plan.limits, self._settings.base_url)
+        with closing(fetcher), closing(self.store.new_copy(source)) as copy:
+            visit = Visit(source, fetcher, copy, problems, plan.allow_withdrawals)
+            import_module(f"{__package__}.{source.kind}").harvest(visit)
+            report = self._judge(visit)
+            if source.mirror_files or source.full_text:
+                for prefix in _parts(visit):
+                    _fetch_files(visit, prefix)
+            with self.store.between_builds():
+                copy.apply()
+        if any(problem.severity == "error" for problem in problems):
+            report.state, report.reason = "partial", "Some of it could not be refreshed."
+        return report
+
+    def _judge(self, visit: Visit) -> SourceReport:
+        report = SourceReport(visit.source.name)
+        for prefix in _parts(visit):
+            changes = compare(visit, prefix)
+            try:
+                self._withdrawals.admit(visit.source.name, changes)
+            except HarvestError as error:
+                if not prefix:
+                    raise
+                visit.copy.restore(prefix)
+                message = f"Archive {prefix[:-1]}: {error.reason}"
+                visit.report(HELD, "", message, remedy=error.remedy)
+            else:
+                report.added += changes.added
+                report.changed += changes.changed
+                report.removed += changes.removed
+        return report
+
+
+def _parts(visit: Visit) -> list[str]:
+    """The folders that are judged each by itself: the archives of a central archive, or all."""
+    if not visit.source.archives:
+        return [""]
+    names = visit.copy.names() + visit.copy.old_names()
+    # Files at the top are from a time when the source was a single archive.
+    tops = {"".join(name.partition("/")[:2]) for name in names if not name.startswith(".")}
+    return sorted(tops - {f"{harvested.FULL_TEXTS}/"})
+
+
+def _fetch_files(visit: Visit, prefix: str) -> None:
+    found, bounds = list(documents(visit, prefix)), None
+    if visit.copy.names(prefix + BOUNDS_FILE):
+        bounds = msgspec.json.decode(visit.copy.read(prefix + BOUNDS_FILE), type=Bounds)
+    with closing(visit.fetcher.branch(*([bounds.root] if bounds else []))) as fetcher:
+        visit = replace(visit, fetcher=fetcher)
+        if visit.source.mirror_files and bounds:
+            mirror_files(visit, bounds, found)
+        if visit.source.full_text:
+            from sitegen.harvest.full_texts import fetch_texts
+
+            fetch_texts(visit, found)
