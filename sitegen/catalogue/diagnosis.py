@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sitegen.catalogue import faults, keys, versions
 from sitegen.catalogue.content import Content
 from sitegen.catalogue.store import stored_problems
-from sitegen.catalogue.thesaurus import Thesaurus
+from sitegen.catalogue.thesaurus import UNKNOWN_KEYWORD, Thesaurus
 from sitegen.model.handle import spelt
 from sitegen.model.problem import Problem, quoted
 
@@ -36,7 +36,18 @@ def problems(store: sqlite3.Connection, content: Content) -> list[Problem]:
 
 def advice(store: sqlite3.Connection, thesaurus: Thesaurus) -> list[Problem]:
     """What `check` tells a librarian besides. A build does not look for it."""
-    return sorted(versions.advice(store))
+    return sorted([*versions.advice(store), *thesaurus.problems, *_outside(store, thesaurus)])
+
+
+def _outside(store: sqlite3.Connection, thesaurus: Thesaurus) -> Iterator[Problem]:
+    """Each keyword that the thesaurus lacks, at the first document that has it."""
+    query = "SELECT key, documents FROM lists WHERE parent = 'keywords'"
+    for key, count in store.execute(query) if thesaurus.entries else ():
+        if not thesaurus.entry_for(keys.name_of(key)):
+            file, line, keyword = store.execute(_FIRST_MEMBER, (key,)).fetchone()
+            others = f" {count:,} documents have it." if count > 1 else ""
+            message = f"The keyword {quoted(keyword)} is not in the thesaurus.{others}"
+            yield UNKNOWN_KEYWORD.at(file, line, message)
 
 
 def _missing(store: sqlite3.Connection) -> Iterator[Problem]:

@@ -3,22 +3,34 @@
 author:jane-roe  <  authors:r  <  authors
 series-year:repec:exe:wpaper:1994  <  series:repec:exe:wpaper  <  archive:repec:exe  <  archives
 access-year:online:1994  <  access:online
-keyword:monetary policy  <  keywords
+keyword:monetary-policy  <  keywords
+jel-year:E52:1994  <  jel:E52  <  jels
+language-year:ru+en:1994  <  languages
+mention:…, an organisation as a record names it
 """
 
 from collections.abc import Iterable
 from functools import lru_cache
 
 from sitegen.catalogue.thesaurus import Thesaurus
-from sitegen.model import handle
+from sitegen.model import handle, jel
 from sitegen.model.name import Name, is_nobody
-from sitegen.model.records import Archive, Document, Person, Record, Series
+from sitegen.model.records import Archive, Document, Organisation, Person, Record, Series
 from sitegen.model.words import fold, unpaired
 
 UNDATED = "undated"
 ACCESS = ("online", "print")
+MENTION = "mention:"
 
+_TOPS = {
+    "authors": "authors",
+    "archive": "archives",
+    "keyword": "keywords",
+    "jel": "jels",
+    "language-year": "languages",
+}
 _SHELF = 16
+_MENTION_LENGTH = 500
 
 
 def of_record(record: Record) -> str:
@@ -46,9 +58,53 @@ def filings(document: Document, thesaurus: Thesaurus) -> dict[str, str]:
     for person in document.authors + document.editors:
         if slug := author_slug(name := person.name):
             found[f"author:{slug}"] = name_label(name)
-    for keyword in document.keywords:
-        found[f"keyword:{fold(keyword)}"] = keyword
+    if document.language or document.parallels:
+        found[f"language-year:{_languages(document)}:{year}"] = ""
+    for code in document.jel:
+        found |= {f"jel-year:{above}:{year}": "" for above in jel.lineage(code)}
+    for keyword in keywords_of(document):
+        slug, term = thesaurus.filed_under(keyword)
+        if slug:
+            found[f"keyword:{slug}"] = term
+    _add_mentions(document, found)
     return found
+
+
+def keywords_of(document: Document) -> tuple[str, ...]:
+    """In all its languages."""
+    if not document.parallels:
+        return document.keywords
+    return (*document.keywords, *(word for each in document.parallels for word in each.keywords))
+
+
+def _languages(document: Document) -> str:
+    """The first is empty where the document does not state its own."""
+    others = {parallel.language for parallel in document.parallels} - {""}
+    return "+".join(tag.partition("-")[0].lower() for tag in (document.language, *sorted(others)))
+
+
+def _add_mentions(document: Document, found: dict[str, str]) -> None:
+    """The label has the places of the people who work there, each between spaces."""
+    for unit in document.providers:
+        found[of_mention(unit)] = ""
+    for place, person in enumerate(document.authors + document.editors):
+        for unit in person.workplaces:
+            key = of_mention(unit)
+            found[key] = f"{found.get(key) or ' '}{place} "
+
+
+def of_mention(unit: Organisation) -> str:
+    """Which institution it means depends on other records, and `institutions.py` settles that."""
+    fields = (unit.institution.lower(), unit.name, unit.english_name, unit.location, unit.homepage)
+    fitting = [
+        field.replace("\t", " ") if len(field) <= _MENTION_LENGTH else "" for field in fields
+    ]
+    return MENTION + "\t".join(fitting)
+
+
+def mentioned(key: str) -> Organisation:
+    institution, name, english_name, location, homepage = name_of(key).split("\t")
+    return Organisation(name, english_name, homepage, location, institution)
 
 
 def shelves(numbers: Iterable[int]) -> set[str]:
@@ -88,11 +144,11 @@ def parent(key: str, label: str) -> str:
     match kind:
         case "author":
             return f"authors:{initial(label)}"
-        case "series-year" | "access-year":
+        case "series-year" | "access-year" | "jel-year":
             return f"{kind.removesuffix('-year')}:{name.rpartition(':')[0]}"
         case "series":
             return f"archive:{handle.archive_of(name)}"
-    return {"authors": "authors", "archive": "archives", "keyword": "keywords"}.get(kind, "")
+    return _TOPS.get(kind, "")
 
 
 def initial(label: str) -> str:

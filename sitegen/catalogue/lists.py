@@ -1,19 +1,26 @@
 """Keeping each list's members, label and counts true as documents come and go."""
 
 import sqlite3
+from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from sitegen.catalogue import keys
+from sitegen.catalogue import keys, sections
 from sitegen.catalogue.database import AMONG, listed
 from sitegen.catalogue.descriptions import descriptions
+from sitegen.catalogue.institution_lists import relist_institutions
 from sitegen.model.handle import UNFILED, spelt
 from sitegen.model.records import Archive, Series
 
+PAGE_LENGTH = 250
+"""A list of more documents is long, and is cut by year."""
+SHARED = 2
+"""A keyword has a page once so many documents have it."""
+
 # From the lists that hold documents up to the lists of lists.
 _LEVELS = (
-    ("author:", "series-year:", "access-year:", "keyword:"),
-    ("authors:", "series:", "access:"),
+    ("author:", "series-year:", "access-year:", "keyword:", "jel-year:", "language-year:"),
+    ("authors:", "series:", "access:", "jel:"),
     ("archive:",),
 )
 
@@ -33,6 +40,13 @@ class Listing(NamedTuple):
 
 def relist(store: sqlite3.Connection, changed: set[str], described: set[str]) -> set[str]:
     """Returns the further keys that have changed because these have."""
+    outline = sections.outline(store)
+    dirty = _relist(store, changed, described)
+    dirty |= sections.dirtied(changed, has_moved=sections.outline(store) != outline)
+    return dirty | relist_institutions(store, changed, described)
+
+
+def _relist(store: sqlite3.Connection, changed: set[str], described: set[str]) -> set[str]:
     dirty: set[str] = set()
     for depth, kinds in enumerate(_LEVELS):
         candidates = chain(changed if depth == 0 else dirty, described)
@@ -49,11 +63,25 @@ def relist(store: sqlite3.Connection, changed: set[str], described: set[str]) ->
             each.parent for each in gone + come if each.key not in old or each.key not in new
         }
         dirty |= {f"outline:{parent}" for parent in arrived_or_left}
+        for key, *_ in gone + come:
+            if key.startswith(("keyword:", "jel:")):
+                dirty.update(_of_subject(key, old.get(key), new.get(key)))
         for key, *_ in gone + come if depth else ():
             dirty.add(f"every:{key.partition(':')[0]}")
             if _label(old.get(key)) != _label(new.get(key)):
                 dirty.add(f"about:{key}")
     return dirty
+
+
+def _of_subject(key: str, old: Listing | None, new: Listing | None) -> Iterator[str]:
+    """Many pages depend on whether a subject's count is past a limit, and few on the count."""
+    fewer, more = sorted(listing.documents if listing else 0 for listing in (old, new))
+    if fewer <= PAGE_LENGTH < more:
+        yield f"long:{key}"
+    if key.startswith("keyword:") and more >= SHARED:
+        yield f"subjects:{keys.initial(keys.name_of(key))}"
+        if fewer < SHARED:
+            yield from (f"shared:{key}", "every:shared")
 
 
 def _label(listing: Listing | None) -> str | None:

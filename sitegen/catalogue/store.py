@@ -65,6 +65,14 @@ CREATE TABLE credits (number, place, slug, page, label, is_identified, PRIMARY K
 CREATE INDEX credits_by_slug ON credits (slug);
 CREATE TABLE people (key PRIMARY KEY, label, profile) WITHOUT ROWID;
 
+-- Institutions: how records name them, which there are, and which pages list each mention.
+CREATE TABLE mentions (key, source, lineages, PRIMARY KEY (key, source)) WITHOUT ROWID;
+CREATE INDEX mentions_by_source ON mentions (source) WHERE source != '';
+CREATE TABLE institutions (slug PRIMARY KEY, parent, letter, country, profile) WITHOUT ROWID;
+CREATE INDEX institutions_by_parent ON institutions (parent);
+CREATE TABLE placings (mention, slug, is_link, PRIMARY KEY (mention, slug)) WITHOUT ROWID;
+CREATE INDEX placings_by_slug ON placings (slug);
+
 -- The authors of register.tsv.
 CREATE TABLE register_authors (path PRIMARY KEY, number) WITHOUT ROWID
 """
@@ -79,6 +87,9 @@ JOINED_TABLES = (
     "kin",
     "credits",
     "people",
+    "mentions",
+    "institutions",
+    "placings",
 )
 
 

@@ -12,9 +12,15 @@ from sitegen.model.site_file import SiteFile
 from sitegen.pages.site import Link, Renderer
 from sitegen.pages.translation import N_
 
-_PAGE_LENGTH = 600
+PAGE_LENGTH = 600
 _LONGEST_CUT = 12
-_TITLES = {"authors": N_("Authors"), "series": N_("Series"), "archives": N_("Archives")}
+_TITLES = {
+    "authors": N_("Authors"),
+    "series": N_("Series"),
+    "archives": N_("Archives"),
+    "subjects": N_("Keywords"),
+    "institutions": N_("Institutions"),
+}
 
 
 class Item(NamedTuple):
@@ -23,6 +29,7 @@ class Item(NamedTuple):
     label: str
     documents: int
     remark: str = ""
+    units: "tuple[Item, ...]" = ()
 
 
 def author_index(renderer: Renderer, letter: str) -> Iterator[SiteFile]:
@@ -30,12 +37,12 @@ def author_index(renderer: Renderer, letter: str) -> Iterator[SiteFile]:
     catalogue = renderer.catalogue
     if letter:
         letters = [keys.name_of(key) for key in catalogue.outline("authors")]
-        yield from _letter_pages(
+        yield from letter_pages(
             renderer, "authors", letter, _authors(catalogue.children(f"authors:{letter}")), letters
         )
         return
     counts = {child.name: child.children for child in catalogue.children("authors")}
-    is_short = sum(counts.values()) <= _PAGE_LENGTH
+    is_short = sum(counts.values()) <= PAGE_LENGTH
     groups = {name: _authors(catalogue.children(f"authors:{name}")) for name in counts if is_short}
     yield _top_page(renderer, "authors", counts, groups)
 
@@ -70,24 +77,21 @@ def archive_index(renderer: Renderer, _: str) -> Iterator[SiteFile]:
 
 
 def _authors(listings: list[Listing]) -> list[Item]:
-    labels = (keys.labelled_name(listing.label).inverted() for listing in listings)
+    return sorted(author_item(each.name, each.label, each.documents) for each in listings)
+
+
+def author_item(slug: str, label: str, documents: int) -> Item:
+    name = keys.labelled_name(label).inverted()
     # A space sorts "Li, Zhen" before "Li Chen, Ana", and both before "Liang".
-    return sorted(
-        Item(
-            " ".join(map(handle.slug, label.split(",", 1))),
-            handle.author_path(listing.name),
-            label,
-            listing.documents,
-        )
-        for listing, label in zip(listings, labels, strict=True)
-    )
+    order = " ".join(map(handle.slug, name.split(",", 1)))
+    return Item(order, handle.author_path(slug), name, documents)
 
 
 def _directory(renderer: Renderer, folder: str, items: list[Item]) -> Iterator[SiteFile]:
     groups: dict[str, list[Item]] = defaultdict(list)
     for item in sorted(items):
         groups[keys.initial(item.order)].append(item)
-    is_short = len(items) <= _PAGE_LENGTH
+    is_short = len(items) <= PAGE_LENGTH
     yield _top_page(
         renderer,
         folder,
@@ -95,7 +99,7 @@ def _directory(renderer: Renderer, folder: str, items: list[Item]) -> Iterator[S
         groups if is_short else {},
     )
     for letter, group in () if is_short else groups.items():
-        yield from _letter_pages(renderer, folder, letter, group, list(groups))
+        yield from letter_pages(renderer, folder, letter, group, list(groups))
 
 
 def _top_page(
@@ -111,15 +115,12 @@ def _top_page(
     )
 
 
-def _letter_pages(
+def letter_pages(
     renderer: Renderer, folder: str, letter: str, items: list[Item], letters: list[str]
 ) -> Iterator[SiteFile]:
-    runs = _merged(_by_prefix(items, 1))
-    parts = [
-        Link(f"{folder}/index-{letter}{f'-{n}' if n > 1 else ''}.html", run[0].label[:24])
-        for n, run in enumerate(runs, 1)
-    ]
-    for part, run in zip(parts, runs, strict=True):
+    runs = cut(items, f"{folder}/index-{letter}")
+    parts = list(runs)
+    for part, run in runs.items():
         yield renderer.page(
             "letter.html",
             part.path,
@@ -133,22 +134,35 @@ def _letter_pages(
         )
 
 
+def letter_link(renderer: Renderer, folder: str, letter: str) -> Link:
+    label = renderer.translation.gettext("Other") if letter == "0" else letter.upper()
+    return Link(f"{folder}/index-{letter}.html", label)
+
+
+def cut(items: list[Item], stem: str, joiner: str = "-") -> dict[Link, list[Item]]:
+    """Sorted items as pages, each named after its first."""
+    return {
+        Link(f"{stem}{f'{joiner}{n}' if n > 1 else ''}.html", run[0].label[:24]): run
+        for n, run in enumerate(_merged(_by_prefix(items, 1)), 1)
+    }
+
+
 def _by_prefix(items: list[Item], length: int) -> Iterator[list[Item]]:
     """Cuts fall where the first letters change, so that one more name seldom moves any other."""
     for _, group in groupby(items, lambda item: item.order[:length]):
         run = list(group)
-        if len(run) > _PAGE_LENGTH and length < _LONGEST_CUT:
+        if len(run) > PAGE_LENGTH and length < _LONGEST_CUT:
             yield from _by_prefix(run, length + 1)
         else:
             yield from (
-                run[start : start + _PAGE_LENGTH] for start in range(0, len(run), _PAGE_LENGTH)
+                run[start : start + PAGE_LENGTH] for start in range(0, len(run), PAGE_LENGTH)
             )
 
 
 def _merged(runs: Iterator[list[Item]]) -> list[list[Item]]:
     pages: list[list[Item]] = []
     for run in runs:
-        if pages and len(pages[-1]) + len(run) <= _PAGE_LENGTH:
+        if pages and len(pages[-1]) + len(run) <= PAGE_LENGTH:
             pages[-1] += run
         else:
             pages.append(run)

@@ -6,7 +6,19 @@ from functools import partial
 from sitegen.catalogue import keys
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.model.site_file import Maker
-from sitegen.pages import author, collections, directories, document, front, redirects, status
+from sitegen.pages import (
+    author,
+    collections,
+    directories,
+    document,
+    front,
+    institution_index,
+    institutions,
+    languages,
+    redirects,
+    status,
+    subjects,
+)
 from sitegen.pages.site import Renderer, Site
 
 _FOR_EACH_KEY = {
@@ -17,6 +29,12 @@ _FOR_EACH_KEY = {
     "archive": collections.archive_page,
     "access": collections.access_page,
     "access-year": collections.access_year_pages,
+    "jel": subjects.jel_page,
+    "jel-year": subjects.jel_year_pages,
+    "keyword": subjects.keyword_pages,
+    "institution": institutions.institution_pages,
+    "country": institution_index.country_pages,
+    "section-year": languages.section_year_pages,
     "file": front.copied_file,
 }
 _ONCE = {
@@ -29,6 +47,9 @@ _ONCE = {
     "authors": directories.author_index,
     "series-index": directories.series_index,
     "archives": directories.archive_index,
+    "subjects": subjects.subject_index,
+    "institutions": institution_index.institution_index,
+    "sections": languages.section_pages,
 }
 
 
@@ -45,3 +66,5 @@ class PageFiles:
         yield from _ONCE
         yield from (f"access:{name}" for name in keys.ACCESS)
         yield from self._renderer.catalogue.inventory.every_key()
+        for pages in (subjects, institution_index, languages):
+            yield from pages.every_key(self._renderer.catalogue)

@@ -1,17 +1,19 @@
 """Lists of documents, cut by year and then into parts. Every part is one link from its list."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sitegen.catalogue import keys
 from sitegen.catalogue.entry import Entry
+from sitegen.catalogue.lists import PAGE_LENGTH as PAGE_LENGTH
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.model.site_file import SiteFile
+from sitegen.pages.chart import year_chart
 from sitegen.pages.site import Link, Renderer
 
-PAGE_LENGTH = 250
+_OPENING = 25
 
 
 class Year(NamedTuple):
@@ -24,13 +26,15 @@ class Year(NamedTuple):
 
 def years_of(catalogue: Catalogue, key: str, list_path: str) -> list[Year]:
     """Newest first."""
+    return _years({child.key: child.documents for child in catalogue.children(key)}, list_path)
+
+
+def _years(counts: Mapping[str, int], list_path: str, joiner: str = "-") -> list[Year]:
     years = []
-    for child in catalogue.children(key):
-        name = child.key.rpartition(":")[2]
-        parts = parts_of(_year_path(list_path, name), child.documents)
-        years.append(
-            Year(0 if name == keys.UNDATED else int(name), child.key, child.documents, parts)
-        )
+    for key, count in counts.items():
+        name = key.rpartition(":")[2]
+        parts = parts_of(_year_path(list_path, name, joiner), count)
+        years.append(Year(0 if name == keys.UNDATED else int(name), key, count, parts))
     return sorted(years, key=attrgetter("year"), reverse=True)
 
 
@@ -46,12 +50,16 @@ def by_year(entries: list[Entry]) -> list[tuple[int, list[Entry]]]:
 
 
 def opening_entries(catalogue: Catalogue, years: list[Year]) -> list[Entry]:
+    return _opening(years, catalogue.members)
+
+
+def _opening(years: list[Year], members: Callable[[str], list[Entry]]) -> list[Entry]:
     """The whole of a short list, and the newest of a long one."""
-    wanted = PAGE_LENGTH if sum(year.documents for year in years) <= PAGE_LENGTH else 25
+    wanted = PAGE_LENGTH if sum(year.documents for year in years) <= PAGE_LENGTH else _OPENING
     entries: list[Entry] = []
     for year in years:
         if len(entries) < wanted:
-            entries += catalogue.members(year.key)
+            entries += members(year.key)
     return entries[:wanted]
 
 
@@ -60,31 +68,78 @@ def year_pages(
 ) -> Iterator[SiteFile]:
     """The last link of the trail is the list that this year belongs to."""
     catalogue = renderer.catalogue
-    entries = catalogue.members(key)
-    if not entries:
-        return
-    names = [other.rpartition(":")[2] for other in catalogue.outline(keys.parent(key, ""))]
-    names.sort(key=lambda name: name.replace(keys.UNDATED, ""), reverse=True)
-    first_path = _year_path(trail[-1].path, year := key.rpartition(":")[2])
-    parts = parts_of(first_path, len(entries))
-    labels = {keys.UNDATED: renderer.translation.gettext("undated")}
-    for index, part in enumerate(parts):
-        shown = entries[index * PAGE_LENGTH : (index + 1) * PAGE_LENGTH]
-        yield renderer.page(
-            "year.html",
-            part.path,
-            trail=trail,
-            year=labels.get(year, year),
-            years=[Link(_year_path(trail[-1].path, name), labels.get(name, name)) for name in names],
-            part=part,
-            parts=parts,
-            entries=shown,
-            series_names=catalogue.series_names({entry.series for entry in shown})
-            if name_series
-            else {},
-        )
+    if entries := catalogue.members(key):
+        others = catalogue.outline(keys.parent(key, ""))
+        yield from YearList(renderer, trail, name_series).pages(key, entries, others)
 
 
-def _year_path(list_path: str, year: str) -> str:
+class YearList(NamedTuple):
+    """A list's pages. A year is given as its name, or as a key that ends in that."""
+
+    renderer: Renderer
+    trail: list[Link]
+    """Its last link is the list."""
+    name_series: bool = True
+    joiner: str = "-"
+    """`--` where another list's name may end in a number."""
+    language: str = ""
+    """Of the interface."""
+
+    def front(
+        self, counts: Mapping[str, int], members: Callable[[str], list[Entry]]
+    ) -> dict[str, Any]:
+        """The values for the list's own page."""
+        years = _years(counts, self.trail[-1].path, self.joiner)
+        entries = _opening(years, members)
+        per_year = tuple([(year.year, year.documents) for year in years])
+        return {
+            "total": sum(counts.values()),
+            "shown": len(entries),
+            "years": years,
+            "groups": by_year(entries),
+            "chart": year_chart(per_year, self.renderer.translation_for(self.language)),
+            "series_names": self._series_names(entries),
+        }
+
+    def whole(self, entries: list[Entry]) -> tuple[dict[str, Any], list[SiteFile]]:
+        """For a list that is one job: the values for its own page, and a long one's other pages."""
+        years = {str(year or keys.UNDATED): group for year, group in by_year(entries)}
+        values = self.front({year: len(group) for year, group in years.items()}, years.__getitem__)
+        cut = years if len(entries) > PAGE_LENGTH else {}
+        return values, [page for year in cut for page in self.pages(year, years[year], years)]
+
+    def pages(
+        self, key: str, entries: list[Entry], every_year: Iterable[str]
+    ) -> Iterator[SiteFile]:
+        names = [other.rpartition(":")[2] for other in every_year]
+        names.sort(key=lambda name: name.replace(keys.UNDATED, ""), reverse=True)
+        year = self._link(key.rpartition(":")[2])
+        parts = parts_of(year.path, len(entries))
+        for index, part in enumerate(parts):
+            shown = entries[index * PAGE_LENGTH : (index + 1) * PAGE_LENGTH]
+            yield self.renderer.page(
+                "year.html",
+                part.path,
+                language=self.language,
+                trail=self.trail,
+                year=year.label,
+                years=[self._link(name) for name in names],
+                part=part,
+                parts=parts,
+                entries=shown,
+                series_names=self._series_names(shown),
+            )
+
+    def _link(self, year: str) -> Link:
+        path = _year_path(self.trail[-1].path, year, self.joiner)
+        translation = self.renderer.translation_for(self.language)
+        return Link(path, translation.gettext("undated") if year == keys.UNDATED else year)
+
+    def _series_names(self, entries: list[Entry]) -> dict[str, str]:
+        handles = {entry.series for entry in entries} if self.name_series else ()
+        return self.renderer.catalogue.series_names(handles)
+
+
+def _year_path(list_path: str, year: str, joiner: str) -> str:
     """Beside its list, not below it: some hosts cannot serve both `x.html` and `x/`."""
-    return f"{list_path.removesuffix('.html')}-{year}.html"
+    return f"{list_path.removesuffix('.html')}{joiner}{year}.html"

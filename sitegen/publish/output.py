@@ -11,13 +11,17 @@ from sitegen.catalogue.content import OUTPUT_MARKER
 from sitegen.errors import UsageError
 from sitegen.publish.writer import DRAFT, Writer, file_digest
 
-OWN_FOLDERS = "archives authors browse files manifest pages papers search series static".split()
+OWN_FOLDERS = """
+    archives authors browse files institutions manifest pages papers search series static subjects
+""".split()
 """What the site does not need is removed from these; elsewhere, only what the manifest listed."""
 LOCK = ".sitegen-lock"
 
 _UNFINISHED = ".sitegen-unfinished"
 _DRAFTS = re.compile(re.escape(DRAFT) + "-")
-_OPTIONAL = re.compile(rf"{_DRAFTS.pattern}|(?:robots\.txt|status\.html|opensearch\.xml|sitemap(?:-\d+)?\.xml)$")
+_OPTIONAL = re.compile(
+    rf"{_DRAFTS.pattern}|(?:robots\.txt|status\.html|opensearch\.xml|sitemap(?:-\d+)?\.xml)$"
+)
 _MARKER_TEXT = "sitegen writes this folder, and removes from it what the site no longer needs.\n"
 
 
