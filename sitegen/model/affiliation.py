@@ -75,9 +75,9 @@ _ADDRESS = re.compile(
 )
 _NOBODY = re.compile(
     r"(?:n ?a|none|null|unknown|other|student|retired|private|individual|personal|self|no|phd"
-    r"|research|(?:independent|freelancer?|self employed|unaffiliated|no affiliation|not applicable)"
+    r"|(?:independent|freelancer?|self employed|unaffiliated|no affiliation|not applicable)"
     r"(?: (?:research\w*|scholar|consultant|economist))?|inc|ltd|llc|co|gmbh"
-    r"|(?:\w+ )?(?:professor|lecturer|researcher|economist|editor))?"
+    r"|research|(?:\w+ )?(?:professor|lecturer|researcher|economist|editor))?"
 )
 # Their campuses are institutions of their own.
 _SYSTEM = re.compile(
