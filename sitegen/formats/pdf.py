@@ -1,14 +1,33 @@
-"""The text of a PDF file."""
+"""The text of a PDF file, and what can be said of a paper from the file alone."""
 
+import ctypes
 import re
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from itertools import groupby
 from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from sitegen.formats.draft import WRONG_FORMAT, Collector, Draft
+from sitegen.formats.names import parse_names
+from sitegen.formats.reading import Hints, Reading
+from sitegen.model.problem import Fault, quoted
+from sitegen.model.records import File
+from sitegen.model.text import plain_source
+from sitegen.model.words import fold
 
 MAX_PAGES = 3000
 MAX_CHARACTERS = 4 * 2**20
 """Of a longer file only the start is read."""
+
+DOUBTFUL_TITLE = Fault(
+    "doubtful-title",
+    "warning",
+    "The record says that its title may be wrong.",
+    "Give the paper a tagged page, or put its title into the PDF's properties.",
+)
+DOUBT = "The title was taken from the file, and may be wrong."
 
 _PDFIUM = threading.Lock()
 """The library has global state, and no lock of its own."""
@@ -17,6 +36,7 @@ _LINE_END_HYPHEN = re.compile(
     r"\b([^\W\d_]{1,40})(?:[\x02\ufffe]|[-\xad\u2010] ?[\r\n])\s{0,9}([^\W\d_]{1,40})"
 )
 _COMPOUND = re.compile(r"\b(?=(\w{1,40}-\w{1,40}))")
+_NO_TITLE = re.compile(r"(?i)^(?:microsoft |untitled)|\.\w{2,4}$")
 
 
 def is_pdf(data: bytes) -> bool:
@@ -35,6 +55,73 @@ def text_of(data: bytes) -> str:
             if not room:
                 break
     return _joined("\n".join(pages))
+
+
+def read(data: bytes, file: str, hints: Hints) -> Reading:
+    """What is embedded is often a template's, so it counts only if the first page has it too.
+
+    The record has no date: a file's own is that of its last saving.
+    """
+    collector = Collector(file)
+    if not is_pdf(data):
+        collector.report(WRONG_FORMAT, 1, "The file is no PDF.", remedy="Fetch or restore it.")
+        return collector.reading
+    with _opened(data) as pdf, _text_page(pdf, 0) as page:
+        embedded, author = _embedded(pdf, "Title"), _embedded(pdf, "Author")
+        front, heading = _letters(page.get_text_range()), _heading(page)
+    draft = Draft(1, hints.url, files=[File(hints.url, "application/pdf")])
+    draft.authors = [a for a in parse_names(author) if (_letters(a.name.family) or "?") in front]
+    title, doubt = _title(embedded, heading, front)
+    name = unquote(urlsplit(hints.url).path or file).rstrip("/").rpartition("/")[2]
+    title = title or re.sub(r"(?i)\.pdf$", "", name) or hints.url
+    if doubt:
+        collector.report(DOUBTFUL_TITLE, 1, f"The title {quoted(title)} is {doubt}.")
+        draft.details["note"] = DOUBT
+    draft.title = plain_source(title)
+    collector.add(draft)
+    return collector.reading
+
+
+def _title(embedded: str, heading: str, front: str) -> tuple[str, str]:
+    """The title, and its origin if that leaves a doubt."""
+    letters = _letters(embedded)
+    is_printed = len(embedded.split()) > 3 and letters in front
+    if letters and (is_printed or letters == _letters(heading)):
+        return embedded, ""
+    if heading:
+        return heading, "only the largest text of the first page"
+    if len(embedded.split()) > 1 and not _NO_TITLE.search(embedded):
+        return embedded, "in the file's properties, but not on its first page"
+    return "", "only the file's name"
+
+
+def _embedded(pdf: Any, name: str) -> str:
+    with suppress(UnicodeError):
+        return " ".join(pdf.get_metadata_value(name)[:1000].split())
+    return ""
+
+
+def _heading(page: Any) -> str:
+    """The first of the largest runs of words, if they are larger than most of the page."""
+    from pypdfium2 import raw
+
+    characters: list[tuple[float, str]] = []
+    size, matrix = 0.0, raw.FS_MATRIX()
+    for index in range(min(page.count_chars(), 10_000)):
+        character = chr(min(raw.FPDFText_GetUnicode(page, index), 0x10FFFF))
+        if character.isalnum() and raw.FPDFText_GetMatrix(page, index, ctypes.byref(matrix)):
+            # Text that runs up the margin has no height by this measure.
+            size = round(raw.FPDFText_GetFontSize(page, index) * abs(matrix.d), 1)
+        characters.append((size, character))
+    usual = sorted(size for size, _ in characters)[len(characters) // 4] if characters else 0
+    runs = [(size, "".join(c for _, c in run)) for size, run in groupby(characters, lambda c: c[0])]
+    large = [(size, run) for size, run in runs if size > usual * 1.15 and 8 < len(run) < 400]
+    sentences = [(size, run) for size, run in large if len(run.split()) > 2] or large
+    return _joined(max(sentences, key=lambda run: run[0])[1]).rstrip(" *†‡∗") if large else ""
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, fold(text)))
 
 
 def _joined(text: str) -> str:

@@ -148,7 +148,7 @@ class _Seen:
 
     def _meta(self, attributes: Mapping[str, str]) -> None:
         name = attributes.get("name") or attributes.get("property") or ""
-        content = attributes.get("content", "").strip()
+        content = " ".join(attributes.get("content", "").split())
         if name and content:
             self.metas.append((name.strip().lower().replace(":", "."), content))
         is_refresh = attributes.get("http-equiv", "").lower() == "refresh"

@@ -1,0 +1,140 @@
+"""Simple Dublin Core, which has one element for all dates, one for all addresses, and so on."""
+
+import html
+import re
+from collections.abc import Mapping, Sequence
+from urllib.parse import urlsplit
+
+from sitegen.formats.draft import Draft
+from sitegen.formats.names import parse_person
+from sitegen.model.jel import CODES
+from sitegen.model.keywords import parse_keywords
+from sitegen.model.records import DocumentType, File
+from sitegen.model.url import parse_doi, web_address
+
+Elements = Mapping[str, Sequence[str]]
+"""The values of each element, by its name without a prefix."""
+
+_TYPES: dict[str, DocumentType] = {
+    **dict.fromkeys(["article", "journalarticle", "textserialjournal"], "article"),
+    **dict.fromkeys(["bookpart", "booksection", "bookchapter", "chapter"], "chapter"),
+    "book": "book",
+    "software": "software",
+}
+_TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d)T\d\d:(\d\d(?::\d\d)?)")
+_NO_DATE = re.compile(r"info:|[A-Z_]+(?::\d+)?$")
+# DSpace's log of a deposit names the depositor, and arXiv's comments count pages.
+_NO_ABSTRACT = re.compile(
+    r"Comment: |Made available in DSpace|(?:Submitted|Rejected|Approved for entry into archive"
+    r"|Item \w+) by .{1,200} on \d{4}-\d\d-\d\dT"
+)
+_ESCAPED_TWICE = re.compile(r"&lt;/?(?:p|div|br|span|em|i)(?:&gt;| ?/&gt;)")
+_JEL = re.compile(r"((?i:jel)\W{1,3})?([A-Z]\d\d?)( [-–] .*)?")
+_HANDLE = re.compile(r"(?:oai:)?((?i:repec):\w{3}:\w{6}:\S+)")
+_IMAGE = re.compile(r"(?i)\.(?:png|jpe?g|gif)$")
+_RESTRICTED = re.compile(r"(?i)(?:^|/)(restricted|closed|embargoed) ?access")
+_OJS_SOURCE = re.compile(
+    r"([^;]+); Vol\.? ?(\w+)(?:,? N[or]\.? ?([\w/-]+))?[^;]*(?:; ?(\d+(?:-\d+)?))?"
+)
+
+
+def draft_of(elements: Elements, line: int, key: str) -> Draft:
+    def first(name: str) -> str:
+        return next(iter(elements.get(name, ())), "")
+
+    identifiers = elements.get("identifier", ())
+    creators = (" ".join(text.split()) for text in elements.get("creator", ()))
+    draft = Draft(
+        line,
+        key,
+        handle=next((m[1] for text in (key, *identifiers) if (m := _HANDLE.fullmatch(text))), ""),
+        type=_type(elements.get("type", ())),
+        title=first("title"),
+        abstract=_abstract(elements.get("abstract") or elements.get("description", ())),
+        authors=[person for text in creators for person in parse_person(text)],
+        date=first("issued") or _publication_date(elements.get("date", ())) or first("created"),
+        doi=_doi(identifiers, elements.get("relation", ())),
+        language=first("language"),
+        publisher=first("publisher"),
+        files=[File(url) for url in _addresses(key, identifiers, elements.get("relation", ()))],
+        details=_details(elements),
+    )
+    draft.keywords, draft.jel = subjects_of(elements.get("subject", ()))
+    return draft
+
+
+def subjects_of(subjects: Sequence[str]) -> tuple[list[str], str]:
+    """Keywords and JEL codes. One bare `B12` or `C60` is a vitamin or a molecule."""
+    codes = {s: m for s in subjects if (m := _JEL.fullmatch(s)) and m[2] in CODES}
+    is_economics = any(subject.startswith("ddc:33") for subject in subjects)
+    if len(codes) == 1 and not is_economics:
+        codes = {subject: match for subject, match in codes.items() if match[1] or match[3]}
+    words = [s for s in subjects if s not in codes and not s.startswith(("ddc:", "info:", "http"))]
+    keywords = parse_keywords(words[0]) if len(words) == 1 else ";".join(words).split(";")
+    return keywords, " ".join(match[2] for match in codes.values())
+
+
+def _type(names: Sequence[str]) -> DocumentType:
+    words = (re.sub("[^a-z]", "", name.rpartition("/")[2].lower()) for name in names)
+    return next((_TYPES[word] for word in words if word in _TYPES), "paper")
+
+
+def _abstract(descriptions: Sequence[str]) -> str:
+    """The first long one: the others are translations, sponsors and remarks."""
+    texts = [text for text in descriptions if not _NO_ABSTRACT.match(text)]
+    longest = max(map(len, texts), default=0)
+    text = next((text for text in texts if len(text) * 3 >= longest), "")
+    return html.unescape(text) if _ESCAPED_TWICE.search(text) else text
+
+
+def _publication_date(dates: Sequence[str]) -> str:
+    """A time of day is that of a deposit, but bepress writes its dates as a local midnight."""
+    stamps = [match for text in dates if (match := _TIMESTAMP.match(text))]
+    plain = [text for text in dates if not _TIMESTAMP.match(text) and not _NO_DATE.match(text)]
+    deposits = {stamp[1] for stamp in stamps}
+    if plain:
+        return next((text for text in plain if text not in deposits), plain[0])
+    if len(stamps) == 1 and not stamps[0][2].strip("0:"):
+        return stamps[0][1].removesuffix("-01-01")  # Which stands for the year alone.
+    return ""
+
+
+def _doi(identifiers: Sequence[str], relations: Sequence[str]) -> str:
+    """DSpace and EPrints give the publisher's DOI as a relation. Several are those of others."""
+
+    def among(texts: Sequence[str]) -> list[str]:
+        prefix = "info:eu-repo/semantics/altIdentifier/doi/"
+        return list(dict.fromkeys(filter(None, (parse_doi(t.removeprefix(prefix)) for t in texts))))
+
+    own, related = among(identifiers), among(relations)
+    return own[0] if own else related[0] if len(related) == 1 else ""
+
+
+def _addresses(key: str, identifiers: Sequence[str], relations: Sequence[str]) -> list[str]:
+    """EPrints and OJS give a page or a file as a relation, which has the record's number in it."""
+    own = [url for url in map(_document_address, identifiers) if url]
+    number, known = re.split("[:/]", key)[-1], " ".join([key, *own]).lower()
+
+    def is_own(url: str) -> bool:
+        parts = urlsplit(url)
+        domain = (parts.hostname or "").removeprefix("www.")
+        return bool(number) and number in parts.path.split("/") and domain in known
+
+    return own + [url for url in map(_document_address, relations) if url and is_own(url)]
+
+
+def _document_address(text: str) -> str:
+    """A cover image or a host's home page is no document."""
+    url = web_address(text) if re.match(r"(?i)(?:https?|ftp)://", text) else ""
+    has_path = "?" in url or url.rstrip("/").count("/") > 2
+    return url if has_path and not _IMAGE.search(url) and not parse_doi(url) else ""
+
+
+def _details(elements: Elements) -> dict[str, str]:
+    details = {}
+    for text in elements.get("rights", ()):
+        if match := _RESTRICTED.search(text):
+            details["restriction"] = f"{match[1].capitalize()} access"
+    if source := next(filter(None, map(_OJS_SOURCE.fullmatch, elements.get("source", ()))), None):
+        details |= zip(("journal", "volume", "issue", "pages"), source.groups(""), strict=True)
+    return details
