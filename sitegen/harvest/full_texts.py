@@ -1,0 +1,200 @@
+"""The text of each document's files, for the search. The files themselves are not kept."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from contextlib import closing, suppress
+from datetime import date, timedelta
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+import msgspec
+
+from sitegen.catalogue.harvested import copy_name, text_name
+from sitegen.formats import pdf
+from sitegen.formats.html import page as html
+from sitegen.formats.html.tags import full_text_address
+from sitegen.formats.reading import as_text
+from sitegen.harvest.errors import FetchError, HarvestError
+from sitegen.harvest.fetcher import Fetcher
+from sitegen.harvest.network import server_of
+from sitegen.harvest.parallel import by_host
+from sitegen.harvest.reply import NO_VALIDATORS, Reply, Validators
+from sitegen.harvest.robots import Robots
+from sitegen.harvest.spider_bounds import is_unreadable
+from sitegen.harvest.spider_finds import is_error_title, is_page
+from sitegen.harvest.visit import Visit
+from sitegen.model.problem import Fault
+from sitegen.model.records import Document
+
+REST = timedelta(days=30)
+"""For a file that came twice with the same text, from a server that cannot say so itself."""
+
+NO_TEXT = Fault(
+    "no-full-text",
+    "warning",
+    "Its old text is searched, if there is one.",
+    "If this lasts, tell the source's maintainer.",
+)
+UNFINISHED = Fault(
+    "full-texts-unfinished", "warning", "The next harvest goes on with the other files.", ""
+)
+
+
+class _Wanted(NamedTuple):
+    url: str
+    is_pdf: bool
+    record: str
+    """A digest of its document."""
+    siblings: tuple[str, ...]
+
+
+class _Host(NamedTuple):
+    url: str
+    files: list[_Wanted]
+
+
+class _Memo(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Kept beside the text of a landing page, and of a file that has no validators."""
+
+    target: str = ""
+    validators: Validators = NO_VALIDATORS
+    """Of the landing page. Those of the text are its target's."""
+    record: str = ""
+    rests_until: date | None = None
+
+
+def fetch_texts(visit: Visit, documents: Iterable[Document]) -> None:
+    staged, old = set(visit.copy.names()), set(visit.copy.old_names())
+    wanted = {file.url: file for document in documents for file in _files(document)}
+    hosts: dict[str, _Host] = {}
+    # New files first, in case the time runs out. The spider has staged some already.
+    for url in sorted(wanted, key=lambda url: text_name(url) in old):
+        if text_name(url) not in staged:
+            hosts.setdefault(server_of(url), _Host(url, [])).files.append(wanted[url])
+    robots = Robots(visit.copy)
+
+    def work_off(host: _Host) -> None:
+        with closing(_Texts(visit, robots, host.url, staged)) as texts:
+            texts.refresh(host.files)
+
+    by_host(work_off, list(hosts.values()), visit.fetcher.limits.hosts)
+
+
+def _files(document: Document) -> Iterable[_Wanted]:
+    files = [file for file in document.files if not (file.restriction or document.restriction)]
+    record = hashlib.sha256(msgspec.msgpack.encode(document)).hexdigest()[:16]
+    urls = tuple(file.url for file in document.files)
+    for file in files:
+        ending = re.split("[?#]", file.url.lower())[0].rpartition(".")[2]
+        if "://" in file.url and (ending == "txt" or not is_unreadable(file.url)):
+            yield _Wanted(file.url, ending == "pdf", record, urls)
+
+
+class _Texts:
+    """Those of one host, in one thread."""
+
+    def __init__(self, visit: Visit, robots: Robots, url: str, staged: set[str]) -> None:
+        self._visit, self._copy, self._robots, self._staged = visit, visit.copy, robots, staged
+        self._fetcher = visit.fetcher.branch()
+        self._onward = visit.fetcher.branch(url)
+        """For addresses that this host's landing pages give."""
+
+    def refresh(self, files: list[_Wanted]) -> None:
+        for file in files:
+            for name in (text_name(file.url), _memo_name(file.url)):
+                self._copy.keep(name)
+        try:
+            for file in files:
+                self._try(file)
+        except HarvestError as error:
+            self._visit.report(UNFINISHED, self._visit.source.url, error.reason)
+
+    def close(self) -> None:
+        self._fetcher.close()
+        self._onward.close()
+
+    def _try(self, file: _Wanted) -> None:
+        try:
+            if (mirrored := copy_name(file.url)) in self._staged:
+                self._from_mirror(file, mirrored)
+            else:
+                self._from_the_web(file, self._memo(file))
+        except FetchError as error:
+            self._visit.report(NO_TEXT, file.url, error.reason)
+
+    def _from_mirror(self, file: _Wanted, mirrored: str) -> None:
+        if self._copy.is_changed(mirrored) or self._copy.old(text_name(file.url)) is None:
+            reply = Reply(file.url, 200, self._copy.read(mirrored), media_type="text/plain")
+            self._put(file, file.url, reply)
+
+    def _from_the_web(self, file: _Wanted, memo: _Memo) -> None:
+        if memo.record == file.record and memo.rests_until and date.today() < memo.rests_until:
+            return
+        name = text_name(file.url)
+        known = memo.validators if memo.target else self._copy.validators(name, file.url)
+        reply = self._get(self._fetcher, file.url, known)
+        target = memo.target if reply.unchanged else self._target(file, reply, memo)
+        memo = _Memo(target, reply.validators if target else NO_VALIDATORS)
+        if target in file.siblings:  # Its text is kept under its own address.
+            self._copy.put(name, b"")
+        else:
+            if target:
+                reply = self._get(self._onward, target, self._copy.validators(name, target))
+            self._put(file._replace(is_pdf=file.is_pdf and not target), target or file.url, reply)
+        if reply.validators == NO_VALIDATORS and not self._copy.is_changed(name):
+            memo = _Memo(target, memo.validators, file.record, date.today() + REST)
+        if memo == _Memo():
+            self._copy.drop(_memo_name(file.url))
+        else:
+            self._copy.put(_memo_name(file.url), msgspec.json.encode(memo))
+
+    def _get(self, fetcher: Fetcher, url: str, validators: Validators) -> Reply:
+        def is_allowed(url: str) -> bool:
+            return self._robots.allow(url, fetcher)
+
+        if not is_allowed(url):
+            raise FetchError("robots.txt keeps us out.", url)
+        return fetcher.get(url, validators, may_follow=is_allowed)
+
+    def _target(self, file: _Wanted, reply: Reply, memo: _Memo) -> str:
+        if pdf.is_pdf(reply.data) or not is_page(reply):
+            return ""
+        target = full_text_address(html.parse(reply.data, reply.charset), reply.url)
+        if memo.target and not target:
+            raise FetchError("The page no longer names its file.", file.url)
+        return "" if target in (file.url, reply.url) else target
+
+    def _put(self, file: _Wanted, url: str, reply: Reply) -> None:
+        if reply.unchanged:
+            return
+        name, text = text_name(file.url), _text(reply, file.is_pdf or url.lower().endswith(".pdf"))
+        if not text and self._copy.old(name):
+            raise FetchError("The file has no text any more.", url)
+        if not text and self._copy.old(name) is None:
+            self._visit.report(NO_TEXT, file.url, "It is scanned, locked, or of an unread type.")
+        data = text[: pdf.MAX_CHARACTERS].encode(errors="replace")
+        self._copy.put(name, data, url, reply.validators)
+
+    def _memo(self, file: _Wanted) -> _Memo:
+        data = self._copy.old(_memo_name(file.url))
+        if data and self._copy.old(text_name(file.url)) is not None:
+            with suppress(msgspec.DecodeError, UnicodeError):
+                return msgspec.json.decode(data, type=_Memo)
+        return _Memo()
+
+
+def _text(reply: Reply, should_be_pdf: bool) -> str:
+    if pdf.is_pdf(reply.data):
+        return pdf.text_of(reply.data)
+    page = html.parse(reply.data, reply.charset) if is_page(reply) else None
+    if should_be_pdf or (page and is_error_title(page.title) and len(page.text) < 2000):
+        raise FetchError("The reply is not the document, and may be an error page.", reply.url)
+    if page:
+        return page.text
+    is_plain = reply.media_type == "text/plain" or urlsplit(reply.url).path.endswith(".txt")
+    return as_text(reply.data, reply.charset) if is_plain and b"\0" not in reply.data else ""
+
+
+def _memo_name(url: str) -> str:
+    return f".{text_name(url).partition('.')[0]}.json"

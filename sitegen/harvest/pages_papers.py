@@ -1,0 +1,120 @@
+"""Which of the spider's finds are papers, and which belong to another's paper."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from sitegen.harvest.spider import Spider
+from sitegen.harvest.spider_bounds import identity, plain_address
+from sitegen.harvest.spider_finds import Find
+from sitegen.model.records import Document, File
+from sitegen.model.words import fold
+
+_FRONT = 2000
+"""The characters of a PDF file among which its title stands."""
+_LISTING = re.compile(r"Index of /|Directory listing for /|\S+ - /")
+
+
+@dataclass
+class Paper:
+    find: Find
+    document: Document
+    texts: list[tuple[str, str]] = field(default_factory=list)
+    """The address of one of the document's files, and that of a find whose text is kept for it."""
+
+
+class Papers:
+    def __init__(self, spider: Spider) -> None:
+        self._spider, self._finds = spider, spider.finds
+        self._asked = {identity(a): url for url, f in self._finds.items() for a in (f.url, url)}
+        self._taken: set[str] = set()
+        """The digests of the finds that are part of a paper: a file may have several addresses."""
+        self._titled_files: set[tuple[str, str]] = set()
+        self.found: list[Paper] = []
+        # A chapter may repeat the tags of the page that includes it.
+        for url in sorted(self._of_kind("page"), key=lambda url: not self._finds[url].included):
+            self._add_page(url)
+        self._attach_linked_files()
+        for url in self._of_kind("pdf"):
+            if (find := self._finds[url]).document and self._take(url):
+                self.found.append(Paper(find, find.document, [(find.document.files[0].url, url)]))
+
+    def other_pages(self) -> list[str]:
+        pages = (url for url in self._of_kind("page") if not _LISTING.match(self._finds[url].title))
+        return [url for url in pages if self._spider.text(url) and self._take(url)]
+
+    def _of_kind(self, kind: str) -> list[str]:
+        return [url for url, f in self._finds.items() if f.kind == kind and f.may_be_indexed]
+
+    def _at(self, link: str) -> str:
+        """The address under which the spider found what this link leads to, if it did."""
+        return self._asked.get(identity(plain_address(link)), "")
+
+    def _take(self, url: str) -> bool:
+        is_free = self._finds[url].digest not in self._taken
+        self._taken.add(self._finds[url].digest)
+        return is_free
+
+    def _add_page(self, url: str) -> None:
+        find = self._finds[url]
+        if not (document := find.document) or not self._take(url) or self._is_twin(document):
+            return
+        # A page that points to a DOI needs a file, under which its text is kept.
+        paper = Paper(find, replace(document, files=document.files or (File(find.url),)))
+        files = [file.url for file in paper.document.files]
+        own = next((file for file in files if self._at(file) == url), files[-1])
+        included = list(filter(None, map(self._at, find.included)))
+        paper.texts += [(own, part) for part in (url, *included)]
+        for file, part in zip(files, map(self._at, files), strict=True):
+            other = self._finds.get(part)
+            if other and (other.kind == "pdf" or not other.document):
+                self._take(part)
+                if other.kind == "pdf" or not (find.marks_text or included):
+                    paper.texts.append((file, part))
+        for part in included:
+            self._take(part)
+        self.found.append(paper)
+
+    def _is_twin(self, document: Document) -> bool:
+        """As an abstract's page and the text's are, where both are tagged."""
+        title = fold(document.title.as_plain())
+        files = {(title, identity(plain_address(file.url))) for file in document.files}
+        is_twin = not self._titled_files.isdisjoint(files)
+        self._titled_files |= files
+        return is_twin
+
+    def _attach_linked_files(self) -> None:
+        """ERPA has no tag for a PDF file, and a page may also link to those that it cites."""
+        loose = {url for url in self._of_kind("pdf") if self._finds[url].digest not in self._taken}
+        namesakes = {_stem(url): url for url in sorted(loose)}
+        links = [
+            [url for url in dict.fromkeys(map(self._at, paper.find.links)) if url in loose]
+            for paper in self.found
+        ]
+        for paper, urls in zip(self.found, links, strict=True):
+            namesake = namesakes.get(_stem(paper.find.url))
+            for url in [url for url in urls if self._bears_title(url, paper)] + [namesake or ""]:
+                self._attach(url, paper)
+        linked_by = Counter(url for urls in links for url in urls)
+        for paper, urls in zip(self.found, links, strict=True):
+            has_pdf = any(self._finds[url].kind == "pdf" for _, url in paper.texts)
+            is_alone = len(urls) == 1 and linked_by[urls[0]] == 1
+            # One without problems is sure of its title, and that is another.
+            if is_alone and not has_pdf and self._finds[urls[0]].problems:
+                self._attach(urls[0], paper)
+
+    def _bears_title(self, url: str, paper: Paper) -> bool:
+        title = fold(paper.document.title.as_plain())
+        return " " in title and f" {title} " in f" {fold(self._spider.text(url)[:_FRONT])} "
+
+    def _attach(self, url: str, paper: Paper) -> None:
+        if url and self._take(url):
+            file = File(self._finds[url].url, "application/pdf")
+            paper.document = replace(paper.document, files=(*paper.document.files, file))
+            paper.texts.append((file.url, url))
+
+
+def _stem(url: str) -> str:
+    return re.sub(r"\.\w{3,5}\?$", "", identity(url).lower())

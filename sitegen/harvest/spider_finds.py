@@ -1,0 +1,101 @@
+"""What the spider makes of one reply, and keeps for the nights on which it is unchanged."""
+
+import hashlib
+import re
+from typing import Literal
+
+from msgspec import Struct
+
+from sitegen.formats import pdf
+from sitegen.formats.html import page as html
+from sitegen.formats.html import reader, tags
+from sitegen.formats.reading import Hints, Reading, as_text
+from sitegen.harvest.reply import Reply
+from sitegen.harvest.spider_bounds import Bounds, plain_address
+from sitegen.model.problem import Problem
+from sitegen.model.records import Document
+
+_ERROR_TITLE = re.compile(
+    r"(?i)\b(?:[45]0\d|error|oops|not found|unavailable|maintenance|denied|log ?in|sign in"
+    r"|just a moment|not a bot)\b"
+)
+
+
+class Find(Struct, frozen=True, omit_defaults=True):
+    url: str
+    """After redirects."""
+    kind: Literal["page", "pdf", "other"]
+    digest: str
+    title: str = ""
+    document: Document | None = None
+    problems: list[Problem] = []
+    links: list[str] = []
+    """Those within bounds."""
+    included: list[str] = []
+    marks_text: bool = False
+    has_end_tag: bool = False
+    may_be_indexed: bool = True
+
+
+def examine(reply: Reply, bounds: Bounds, charset: str) -> tuple[Find, str]:
+    """The find, and its text."""
+    url, digest = plain_address(reply.url), hashlib.sha256(reply.data).hexdigest()[:32]
+    charset = charset or reply.charset
+    if pdf.is_pdf(reply.data):
+        reading = pdf.read(reply.data, url, Hints(url=url))
+        return Find(url, "pdf", digest, "", *_record(reading)), pdf.text_of(reply.data)
+    if not is_page(reply):
+        is_text = reply.media_type == "text/plain"
+        return Find(url, "other", digest), as_text(reply.data, charset) if is_text else ""
+    page = html.parse(reply.data, charset)
+    wishes = re.findall(r"\w+", " ".join(page.meta("sitegen", "robots")).lower())
+    written = [page.address(link, url) for link in page.links]
+    document, problems = _record(reader.read_page(page, url, url))
+    named = [file.url for file in document.files] if document else []
+    links = map(plain_address, written + named if {"nofollow", "none"}.isdisjoint(wishes) else [])
+    find = Find(
+        *(url, "page", digest, page.title, document, problems),
+        links=[link for link in dict.fromkeys(links) if link and bounds.are_worth_following(link)],
+        included=[link for link in map(plain_address, tags.included(page, url)) if link],
+        marks_text=bool(page.marked_text),
+        has_end_tag=b"</html>" in reply.data[-2000:].lower(),
+        may_be_indexed={"noindex", "none"}.isdisjoint(wishes),
+    )
+    return find, page.text
+
+
+def is_page(reply: Reply) -> bool:
+    return "html" in reply.media_type or (
+        reply.media_type in ("", "application/octet-stream") and b"<html" in reply.data[:2000].lower()
+    )
+
+
+def is_error_title(title: str) -> bool:
+    return _ERROR_TITLE.search(title) is not None
+
+
+def mishap(old: Find, new: Find, text: str) -> str:
+    """Why a reply that was sent as a success looks like a failure, beside the last good one."""
+    if old.kind != new.kind and old.kind != "other":
+        return f"It is no longer a {'PDF file' if old.kind == 'pdf' else 'web page'}."
+    if new.kind == "pdf":
+        return "" if text or old.digest == new.digest else "The PDF file has no text any more."
+    if old.has_end_tag and not new.has_end_tag:
+        return "The page is cut off."
+    if old.document and not new.document:
+        return "The page has lost its tags."
+    if not new.document and is_error_title(new.title) and not is_error_title(old.title):
+        return "The server sent an error page."
+    if not new.document and _leads_on(old) and not _leads_on(new) and new.may_be_indexed:
+        return "The page has lost all its links."
+    return ""
+
+
+def _leads_on(find: Find) -> bool:
+    """An empty folder's listing still links to its parent."""
+    return any(not find.url.startswith(link) for link in find.links)
+
+
+def _record(reading: Reading) -> tuple[Document | None, list[Problem]]:
+    documents = (each.record for each in reading.records if isinstance(each.record, Document))
+    return next(documents, None), [each for each in reading.problems if each.severity != "note"]
