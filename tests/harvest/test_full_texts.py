@@ -1,0 +1,133 @@
+"""The texts of a source's documents."""
+
+import json
+from datetime import timedelta
+
+import pytest
+
+from sitegen.harvest import full_texts
+from sitegen.harvest.network import Network
+from tests.support.nightly import Nightly
+from tests.support.pdf import pdf
+from tests.support.project import paper, stamps, tree
+from tests.support.web import cut_off, error_page, hang_up, serving, status
+
+LANDING = '<html><meta name="citation_pdf_url" content="{}">Download</html>'
+
+
+@pytest.fixture
+def web():
+    files = {"robots.txt": "User-agent: *\nDisallow: /closed", "a.pdf": pdf("alpha")}
+    with serving(files | {"b": LANDING.format("b.pdf"), "b.pdf": pdf("beta")}) as web:
+        offer(web, "a.pdf", "b")
+        yield web
+
+
+@pytest.fixture
+def nightly(project, web):
+    return Nightly(project, "file", web.url + "list.jsonl", full_text=True)
+
+
+def offer(web, *paths, **more):
+    urls = [path if ":" in path else web.url + path for path in paths]
+    records = ({"title": f"On {url}", "files": [{"url": url}], **more} for url in urls)
+    web.files["list.jsonl"] = "".join(json.dumps(record) + "\n" for record in records)
+
+
+def texts(nightly, web, *paths):
+    return [nightly.text(web.url + path) for path in paths or ("a.pdf", "b")]
+
+
+def test_only_the_text_of_each_file_is_kept(web, nightly):
+    web.files |= {"c.html": "<!--BEGIN text-->gamma<!--END text-->x", "d.txt": "δέλτα"}
+    offer(web, *(paths := ("a.pdf", "b", "c.html", "d.txt", "e.zip")))
+    assert texts(nightly.run(), web, *paths) == ["alpha", "beta", "gamma", "δέλτα", None]
+    assert "e.zip" not in web.asked()
+    assert not any(b"%PDF" in data for data in tree(nightly.folder).values())
+
+
+def test_restricted_and_forbidden_files_are_not_fetched(project, web):
+    web.files["c"] = LANDING.format("closed.pdf")
+    web.files["list.rdf"] = (
+        paper(1, File_URL=web.url + "a.pdf", File_Restriction="Members")
+        + paper(2, Restriction="Members", File_URL=web.url + "b")
+        + paper(3, File_URL=[web.url + "closed/d.pdf", web.url + "c"])
+    )
+    nightly = Nightly(project, "file", web.url + "list.rdf", full_text=True).run()
+    assert set(web.asked()) == {"list.rdf", "robots.txt", "c"}
+    assert nightly.said().count("robots.txt keeps us out") == 2
+
+
+def test_only_new_and_changed_files_are_fetched_again(web, nightly):
+    before = stamps(nightly.run().folder)
+    web.log.clear()
+    assert (stamps(nightly.run().folder), web.bodies()) == (before, [])
+    web.files["b.pdf"] = pdf("revised")
+    assert (texts(nightly.run(), web), web.bodies()) == (["alpha", "revised"], ["b.pdf"])
+
+
+def test_a_file_without_validators_rests_until_its_record_changes(web, nightly, monkeypatch):
+    web.faults["a.pdf"] = lambda asked: asked.send(asked.content())
+    nightly.run().run().run()
+    assert web.asked().count("a.pdf") == 2
+    monkeypatch.setattr(full_texts, "REST", timedelta(0))
+    offer(web, "a.pdf", "b", date="2020")
+    nightly.run().run()
+    assert web.asked().count("a.pdf") == 4
+
+
+@pytest.mark.parametrize("path", ["a.pdf", "b", "b.pdf", "robots.txt"])
+@pytest.mark.parametrize("fault", [status(500), hang_up, cut_off])
+def test_a_dead_file_keeps_its_old_text(web, nightly, path, fault):
+    nightly.run()
+    web.faults[path] = fault
+    assert texts(nightly.run(), web) == ["alpha", "beta"]
+    assert {problem.code for problem in nightly.report.problems} == {"no-full-text"}
+
+
+@pytest.mark.parametrize("path", ["a.pdf", "b", "b.pdf"])
+@pytest.mark.parametrize("fault", [status(404), error_page, lambda asked: asked.send(b"%PDF-1.4")])
+def test_what_is_sent_in_a_files_place_is_not_its_text(web, nightly, path, fault):
+    nightly.run()
+    web.faults[path] = fault
+    assert texts(nightly.run(), web) == ["alpha", "beta"]
+    assert len(nightly.report.problems) == 1
+
+
+def test_a_file_that_the_record_and_its_landing_page_name_is_fetched_once(project, web):
+    web.files["list.rdf"] = paper(1, File_URL=[web.url + "b", web.url + "b.pdf"])
+    nightly = Nightly(project, "file", web.url + "list.rdf", full_text=True).run()
+    assert texts(nightly, web, "b", "b.pdf") == ["", "beta"]
+    assert web.asked().count("b.pdf") == 1
+
+
+def test_a_text_goes_with_its_record(web, nightly):
+    nightly.run()
+    offer(web, "a.pdf")
+    assert texts(nightly.run(), web) == ["alpha", None]
+
+
+def test_a_run_that_meets_a_limit_keeps_what_it_has_and_the_next_goes_on(web, nightly):
+    web.files["b.pdf"] = pdf("beta " * 300)
+    limits, nightly.limits = nightly.limits, nightly.limits._replace(source_bytes=1000)
+    assert texts(nightly.run(), web) == ["alpha", None]
+    nightly.limits = limits
+    assert texts(nightly.run(), web)[1].startswith("beta")
+
+
+def test_a_public_landing_page_does_not_lead_to_loopback(web, nightly):
+    class Mock(Network):
+        def resolve(self, name):
+            return ["93.184.216.34" if name == "public.example" else "127.0.0.1"]
+
+        def dial(self, address, port, timeout):
+            return super().dial("127.0.0.1", web.server_port, timeout)
+
+    web.files["b"] = LANDING.format(web.url + "b.pdf")
+    offer(web, "http://public.example/b")
+    nightly.network = Mock
+    with pytest.MonkeyPatch.context() as environment:
+        environment.setenv("no_proxy", "*")
+        assert "loopback" in nightly.run().said()
+    assert "b" in web.asked()
+    assert "b.pdf" not in web.asked()
