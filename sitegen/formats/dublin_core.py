@@ -71,7 +71,7 @@ def subjects_of(subjects: Sequence[str]) -> tuple[list[str], str]:
         codes = {subject: match for subject, match in codes.items() if match[1] or match[3]}
     words = [s for s in subjects if s not in codes and not s.startswith(("ddc:", "info:", "http"))]
     keywords = parse_keywords(words[0]) if len(words) == 1 else ";".join(words).split(";")
-    return keywords, " ".join(match[2] for match in codes.values())
+    return list(filter(None, keywords)), " ".join(match[2] for match in codes.values())
 
 
 def _type(names: Sequence[str]) -> DocumentType:

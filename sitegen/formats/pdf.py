@@ -36,6 +36,7 @@ _LINE_END_HYPHEN = re.compile(
     r"\b([^\W\d_]{1,40})(?:[\x02\ufffe]|[-\xad\u2010] ?[\r\n])\s{0,9}([^\W\d_]{1,40})"
 )
 _COMPOUND = re.compile(r"\b(?=(\w{1,40}-\w{1,40}))")
+_GENRE = re.compile(r"(?i)^(?:research|review|original|working|discussion) (?:article|paper) ?[\r\n]")
 _NO_TITLE = re.compile(r"(?i)^(?:microsoft |untitled)|\.\w{2,4}$")
 
 
@@ -67,7 +68,7 @@ def read(data: bytes, file: str, hints: Hints) -> Reading:
         collector.report(WRONG_FORMAT, 1, "The file is no PDF.", remedy="Fetch or restore it.")
         return collector.reading
     with _opened(data) as pdf, _text_page(pdf, 0) as page:
-        embedded, author = _embedded(pdf, "Title"), _embedded(pdf, "Author")
+        embedded, author = _embedded(pdf, "Title"), re.sub("[{}]", "", _embedded(pdf, "Author"))
         front, heading = _letters(page.get_text_range()), _heading(page)
     draft = Draft(1, hints.url, files=[File(hints.url, "application/pdf")])
     draft.authors = [a for a in parse_names(author) if (_letters(a.name.family) or "?") in front]
@@ -117,7 +118,8 @@ def _heading(page: Any) -> str:
     runs = [(size, "".join(c for _, c in run)) for size, run in groupby(characters, lambda c: c[0])]
     large = [(size, run) for size, run in runs if size > usual * 1.15 and 8 < len(run) < 400]
     sentences = [(size, run) for size, run in large if len(run.split()) > 2] or large
-    return _joined(max(sentences, key=lambda run: run[0])[1]).rstrip(" *†‡∗") if large else ""
+    heading = _GENRE.sub("", max(sentences, key=lambda run: run[0])[1]) if large else ""
+    return _joined(heading).rstrip(" *†‡∗")
 
 
 def _letters(text: str) -> str:

@@ -102,7 +102,9 @@ class _Run:
         self.listed += replies.received
         if replies.received < replies.stated_size:
             self.is_short = True
-            message = f"The list ends after {replies.received:,} of {replies.stated_size:,} records."
+            message = (
+                f"The list ends after {replies.received:,} of {replies.stated_size:,} records."
+            )
             self._visit.report(SHORT_LIST, url, message)
         elif name and not since and not replies.received:
             self.has_empty_set = True

@@ -56,6 +56,8 @@ def _put_web_pages(visit: Visit, spider: Spider, urls: list[str]) -> None:
         visit.report(TOO_MANY_PAGES, visit.source.url, message)
     room = MAX_WEB_TEXT // len(urls[:MAX_PAGES])
     finds = ((spider.finds[url], spider.text(url)[:room]) for url in sorted(urls[:MAX_PAGES]))
-    pages = [harvested.WebPage(find.url, find.title[:500] or find.url, text) for find, text in finds]
+    pages = [
+        harvested.WebPage(find.url, find.title[:500] or find.url, text) for find, text in finds
+    ]
     listing = msgspec.json.encode(harvested.WebPages(harvested.VERSION, pages))
     visit.copy.put(harvested.WEB_PAGES, msgspec.json.format(listing, indent=1) + b"\n")

@@ -66,7 +66,8 @@ def examine(reply: Reply, bounds: Bounds, charset: str) -> tuple[Find, str]:
 
 def is_page(reply: Reply) -> bool:
     return "html" in reply.media_type or (
-        reply.media_type in ("", "application/octet-stream") and b"<html" in reply.data[:2000].lower()
+        reply.media_type in ("", "application/octet-stream")
+        and b"<html" in reply.data[:2000].lower()
     )
 
 

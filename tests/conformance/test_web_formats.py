@@ -24,7 +24,16 @@ PAGES = {
     "ojs3-first-monday.html": ("Surveillance, stigma & sociotechnical design", "2020-09-10"),
     "plos-one.html": ("Assessment on reticuloendotheliosis virus", "2019-04-22"),
 }
-PDF_TITLES = {}
+PDF_TITLES = {
+    "bmc-research.pdf": "Understanding the barriers to setting up a healthcare quality improvement"
+    " process in resource-limited settings: a situational analysis at the Medical Department of"
+    " Kamuzu Central Hospital in Lilongwe, Malawi",
+    "bmc-review.pdf": "Complications related to deep venous thrombosis prophylaxis in trauma:"
+    " a systematic review of the literature",
+    "hindawi.pdf": "Patient Experiences of Structured Heart Failure Programmes",
+    "jose-00016.pdf": "A short course about fitting models with the scipy.optimize module",
+    "jose-00070.pdf": "DraggleSimulator: An Open Source Web Application for Teaching Genetic Drift",
+}
 
 
 def read(file):

@@ -76,7 +76,12 @@ def test_citation_tags_come_before_dublin_core():
     )
     assert (found.title.html, found.date.as_iso(), found.language) == ("Money", "2010-05-12", "de")
     assert [author.workplaces[0].name for author in found.authors] == ["Bank"]
-    assert (found.type, found.journal, found.pages, found.keywords) == ("article", "Coins", "1-8", ())
+    assert (found.type, found.journal, found.pages, found.keywords) == (
+        "article",
+        "Coins",
+        "1-8",
+        (),
+    )
     assert [file.url for file in found.files] == ["http://example.org/wp/one.pdf", URL]
 
 
@@ -124,7 +129,13 @@ def test_a_page_nested_beyond_the_limit_is_reported():
 
 
 PIECES = [
-    *("<!--BEGIN title-->", "<!--END title-->", "<!--BEGIN URL-->", "<!--END URL-->", "<base href="),
+    *(
+        "<!--BEGIN title-->",
+        "<!--END title-->",
+        "<!--BEGIN URL-->",
+        "<!--END URL-->",
+        "<base href=",
+    ),
     *("<meta name=author content=A>", "<meta name=og:url content=", "http://[", "<a href=", ">"),
 ]
 
@@ -140,7 +151,14 @@ LIST = """<table><tr><th>No.<th>Paper
   <span class=by>by Ann Roe and Bo Doe</span> <i>May 2004</i> <p>JEL codes: H23, Q54
 <tr><td class=n>2004-02<td><b>Money</b><span class=by>Cy Poe</span><span class=by>Di Moe</span>
 </table>"""
-SELECTORS = {"record": "tr", "title": "b", "authors": ".by", "number": ".n", "date": "i", "jel": "p"}
+SELECTORS = {
+    "record": "tr",
+    "title": "b",
+    "authors": ".by",
+    "number": ".n",
+    "date": "i",
+    "jel": "p",
+}
 
 
 def test_a_list_page_is_read_by_selectors():
@@ -154,7 +172,7 @@ def test_a_list_page_is_read_by_selectors():
 
 
 def test_a_selector_reaches_the_next_sibling():
-    html = "<dl><dt>One<dd><i>Ann Roe</i><dt>Two<dt>Three<dd><i>Bo Doe</i></dl>"
+    html = "<dl><dt>One<dd><i>Ann Roe</i><dt>Two</dt><dt>Three<dd><i>Bo Doe</i></dl>"
     records, _ = read(html, record="dt", title=":scope", authors="+ dd i")
     assert [families(located.record) for located in records] == [["Roe"], [], ["Doe"]]
 

@@ -62,7 +62,11 @@ def test_a_deposit_is_not_the_publication(dates, published):
     [
         ({"identifier": "http://example.org/handle/1/7"}, ["http://example.org/handle/1/7"], ""),
         ({"identifier": "https://doi.org/10.1234/a"}, [], "10.1234/a"),
-        ({"relation": ["http://example.org/7/", "10.1234/a"]}, ["http://example.org/7/"], "10.1234/a"),
+        (
+            {"relation": ["http://example.org/7/", "10.1234/a"]},
+            ["http://example.org/7/"],
+            "10.1234/a",
+        ),
         ({"relation": ["http://example.org/set", "http://example.net/7"]}, [], ""),
         ({"relation": ["10.1234/a", "10.1234/b"]}, [], ""),
         ({"identifier": ["http://example.org/", "http://example.org/7.png", "J.Phys.it"]}, [], ""),
@@ -128,7 +132,11 @@ def test_what_servers_and_editors_add_changes_nothing(data):
         (reply("<Identify/>"), 0, "a reply to Identify"),
         (listed(deleted(1)), 0, "deleted"),
         (listed(record(1).replace("purl.org", "example.org")), 0, "no Dublin Core"),
-        (listed(record(1, title="")).replace("</oai_dc", "<dc:type>a</dc:type></oai_dc"), 0, "title"),
+        (
+            listed(record(1, title="")).replace("</oai_dc", "<dc:type>a</dc:type></oai_dc"),
+            0,
+            "title",
+        ),
         ("<!DOCTYPE html><p>Down for repairs", 0, "a web page"),
         ("", 0, "not an OAI-PMH reply"),
         (THREE.replace("?>", '?><!DOCTYPE a [<!ENTITY e "x">]>'), 0, "entities"),

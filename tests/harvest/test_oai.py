@@ -37,7 +37,9 @@ class Repository:
 
     def _answer(self, asked):
         query = asked.query
-        text = self.meddle(query, self._identify() if query["verb"] == "Identify" else self._list(query))
+        text = self.meddle(
+            query, self._identify() if query["verb"] == "Identify" else self._list(query)
+        )
         asked.send(text, 422 if "<error" in text else 200, type="text/xml")
 
     def _identify(self):
@@ -48,7 +50,9 @@ class Repository:
     def _list(self, query):
         if token := query.get("resumptionToken"):
             assert len(query) == 2
-        start, wanted, since = (token or f"0+ /{query.get('set', '')}+ /{query.get('from', '')}").split("+ /")
+        start, wanted, since = (
+            token or f"0+ /{query.get('set', '')}+ /{query.get('from', '')}"
+        ).split("+ /")
         found = [
             text
             for stamp, set, text in self.records.values()
@@ -138,7 +142,9 @@ def test_records_that_grow_move_out_of_their_file(repository, nightly, monkeypat
 
 
 @pytest.mark.parametrize(("deletions", "day"), [("no", "2020-03-08"), ("persistent", "2020-06-01")])
-def test_a_record_that_left_no_trace_goes_at_a_complete_harvest(repository, nightly, deletions, day):
+def test_a_record_that_left_no_trace_goes_at_a_complete_harvest(
+    repository, nightly, deletions, day
+):
     repository.deletions = deletions
     nightly.run()
     del repository.records[4]

@@ -2,10 +2,11 @@
 
 import json
 
+from sitegen.harvest.run import Plan, harvest
+
 from sitegen.catalogue.harvested import text_name
 from sitegen.harvest.limits import Limits
 from sitegen.harvest.network import Network
-from sitegen.harvest.run import Plan, harvest
 
 PATIENCE = Limits(pause=0, failures_in_a_row=50)
 

@@ -78,7 +78,7 @@ def parse(data: bytes, charset: str = "") -> Page:
 
 def parse_html(html: str) -> Page:
     seen, is_too_deep = _Seen(), False
-    parser = etree.HTMLParser(target=seen, encoding="utf-8", huge_tree=True)
+    parser = etree.HTMLParser(target=seen, encoding="utf-8", huge_tree=True)  # type: ignore[call-overload]
     try:
         with suppress(etree.XMLSyntaxError):  # Of an empty page.
             etree.fromstring(_MARK.sub("", html).encode(errors="replace"), parser)
