@@ -12,6 +12,7 @@ from sitegen.formats.reading import DAMAGED, Hints, Reading, as_text
 from sitegen.model.problem import Fault, quoted
 
 NO_RECORDS = Fault("no-records", "note", "It adds nothing to the catalogue.", "")
+DELETED = Fault("deleted-records", "note", "They are left out.", "")
 OTHER_METADATA = Fault(
     "not-oai-dc", "error", "The record is left out.", "Ask for metadataPrefix=oai_dc."
 )
@@ -59,7 +60,7 @@ class Reply:
 
 def read(data: bytes, file: str, hints: Hints) -> Reading:
     reply, collector = parse(data, hints.charset), Collector(file)
-    collect(reply, collector)
+    _collect(reply, collector)
     if reply.damage:
         fault = DAMAGED if reply.identifiers else WRONG_FORMAT
         remedy = "" if reply.identifiers else _ASK_FOR_RECORDS
@@ -70,12 +71,15 @@ def read(data: bytes, file: str, hints: Hints) -> Reading:
     elif reply.verb not in ("ListRecords", "GetRecord"):
         message = f"The file is a reply to {reply.verb or 'no OAI-PMH verb'}, and holds no records."
         collector.report(WRONG_FORMAT, 1, message, remedy=_ASK_FOR_RECORDS)
-    elif not reply.drafts and not reply.unreadable:
-        collector.report(NO_RECORDS, 1, "The reply lists no records but deleted ones.")
+    elif reply.deleted:
+        message = f"The reply marks {len(reply.deleted):,} of its records as deleted."
+        collector.report(DELETED, 1, message)
+    elif not reply.identifiers:
+        collector.report(NO_RECORDS, 1, "The reply lists no records.")
     return collector.reading
 
 
-def collect(reply: Reply, collector: Collector) -> None:
+def _collect(reply: Reply, collector: Collector) -> None:
     for draft in reply.drafts:
         collector.add(draft)
     for line, key in reply.unreadable:

@@ -36,7 +36,9 @@ _LINE_END_HYPHEN = re.compile(
     r"\b([^\W\d_]{1,40})(?:[\x02\ufffe]|[-\xad\u2010] ?[\r\n])\s{0,9}([^\W\d_]{1,40})"
 )
 _COMPOUND = re.compile(r"\b(?=(\w{1,40}-\w{1,40}))")
-_GENRE = re.compile(r"(?i)^(?:research|review|original|working|discussion) (?:article|paper) ?[\r\n]")
+_GENRE = re.compile(
+    r"(?i)^(?:research|review|original|working|discussion) (?:article|paper) ?[\r\n]"
+)
 _NO_TITLE = re.compile(r"(?i)^(?:microsoft |untitled)|\.\w{2,4}$")
 
 

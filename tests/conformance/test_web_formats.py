@@ -40,12 +40,12 @@ def read(file):
     return formats.read(file.read_bytes(), file.name, file.suffix, NO_HINTS)
 
 
-def test_each_reply_gives_a_record_for_each_metadata_element(data):
+def test_each_reply_gives_a_record_for_each_header_that_is_not_marked_deleted(data):
     files = [file for file in (data / "formats/oai").iterdir() if file.name not in CAUSES]
     assert len(files) == 16
     for file in files:
         records, problems = read(file)
-        assert len(records) == file.read_bytes().count(b"<metadata>") > 0, file.name
+        assert len(records) == file.read_bytes().count(b"<header>") > 0, file.name
         assert [p.message for p in problems if p.severity == "error"] == [], file.name
         assert all(located.record.online for located in records), file.name
 
