@@ -128,31 +128,33 @@ class _Texts:
             reply = Reply(file.url, 200, self._copy.read(mirrored), media_type="text/plain")
             self._put(file, file.url, reply)
 
-    def _from_the_web(self, file: _Wanted, memo: _Memo) -> None:
-        if memo.record == file.record and memo.rests_until and date.today() < memo.rests_until:
-            return
-        name = text_name(file.url)
-        known = memo.validators if memo.target else self._copy.validators(name, file.url)
-        reply = self._get(self._fetcher, file.url, known)
-        target = memo.target if reply.unchanged else self._target(file, reply, memo)
-        memo = _Memo(target, reply.validators if target else NO_VALIDATORS)
+    def _from_the_web(self, file: _Wanted, old: _Memo) -> None:
+        name, validators = text_name(file.url), self._copy.validators
+        rests = old.record == file.record and date.today() < (old.rests_until or date.min)
+        known = old.validators if old.target else validators(name, file.url)
+        reply = first = self._get(self._fetcher, file.url, known, rests)
+        target = old.target if first.unchanged else self._target(file, first, old)
         if target in file.siblings:  # Its text is kept under its own address.
             self._copy.put(name, b"")
+        elif target:
+            rests = rests and target == old.target
+            reply = self._get(self._onward, target, validators(name, target), rests)
+            self._put(file._replace(is_pdf=False), target, reply)
         else:
-            if target:
-                reply = self._get(self._onward, target, self._copy.validators(name, target))
-            self._put(file._replace(is_pdf=file.is_pdf and not target), target or file.url, reply)
-        if reply.validators == NO_VALIDATORS and not self._copy.is_changed(name):
-            memo = _Memo(target, memo.validators, file.record, date.today() + REST)
-        if memo == _Memo():
-            self._copy.drop(_memo_name(file.url))
-        else:
-            self._copy.put(_memo_name(file.url), msgspec.json.encode(memo))
+            self._put(file, file.url, first)
+        memo = _Memo(target, first.validators if target else NO_VALIDATORS)
+        is_blind = NO_VALIDATORS in (first.validators, reply.validators)
+        if is_blind and not self._copy.is_changed(name):
+            until = old.rests_until if rests else date.today() + REST
+            memo = _Memo(target, memo.validators, file.record, until)
+        self._remember(file, memo)
 
-    def _get(self, fetcher: Fetcher, url: str, validators: Validators) -> Reply:
+    def _get(self, fetcher: Fetcher, url: str, validators: Validators, rests: bool) -> Reply:
         def is_allowed(url: str) -> bool:
             return self._robots.allow(url, fetcher)
 
+        if rests and validators == NO_VALIDATORS:
+            return Reply(url, 304)
         if not is_allowed(url):
             raise FetchError("robots.txt keeps us out.", url)
         return fetcher.get(url, validators, may_follow=is_allowed)
@@ -169,12 +171,19 @@ class _Texts:
         if reply.unchanged:
             return
         name, text = text_name(file.url), _text(reply, file.is_pdf or url.lower().endswith(".pdf"))
-        if not text and self._copy.old(name):
-            raise FetchError("The file has no text any more.", url)
+        is_cut = pdf.is_pdf(reply.data) and b"%%EOF" not in reply.data
+        if (is_cut or not text) and self._copy.old(name):
+            raise FetchError("The file is cut off, or has no text any more.", url)
         if not text and self._copy.old(name) is None:
             self._visit.report(NO_TEXT, file.url, "It is scanned, locked, or of an unread type.")
         data = text[: pdf.MAX_CHARACTERS].encode(errors="replace")
         self._copy.put(name, data, url, reply.validators)
+
+    def _remember(self, file: _Wanted, memo: _Memo) -> None:
+        if memo == _Memo():
+            self._copy.drop(_memo_name(file.url))
+        else:
+            self._copy.put(_memo_name(file.url), msgspec.json.encode(memo))
 
     def _memo(self, file: _Wanted) -> _Memo:
         data = self._copy.old(_memo_name(file.url))

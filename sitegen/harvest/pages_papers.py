@@ -14,7 +14,7 @@ from sitegen.model.words import fold
 
 _FRONT = 2000
 """The characters of a PDF file among which its title stands."""
-_LISTING = re.compile(r"Index of /|Directory listing for /|\S+ - /")
+_LISTING = re.compile("^(?:Index of|Directory listing for) /|Parent Directory")
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Papers:
         self._asked = {identity(a): url for url, f in self._finds.items() for a in (f.url, url)}
         self._taken: set[str] = set()
         """The digests of the finds that are part of a paper: a file may have several addresses."""
-        self._titled_files: set[tuple[str, str]] = set()
+        self._by_title_and_file: dict[tuple[str, str], Paper] = {}
         self.found: list[Paper] = []
         # A chapter may repeat the tags of the page that includes it.
         for url in sorted(self._of_kind("page"), key=lambda url: not self._finds[url].included):
@@ -42,8 +42,10 @@ class Papers:
                 self.found.append(Paper(find, find.document, [(find.document.files[0].url, url)]))
 
     def other_pages(self) -> list[str]:
-        pages = (url for url in self._of_kind("page") if not _LISTING.match(self._finds[url].title))
-        return [url for url in pages if self._spider.text(url) and self._take(url)]
+        """Those with something to read, which a folder's listing has not."""
+        fronts = ((url, self._spider.text(url)[:200]) for url in self._of_kind("page"))
+        urls = (url for url, front in fronts if front and not _LISTING.search(front))
+        return [url for url in urls if self._take(url)]
 
     def _of_kind(self, kind: str) -> list[str]:
         return [url for url, f in self._finds.items() if f.kind == kind and f.may_be_indexed]
@@ -59,11 +61,13 @@ class Papers:
 
     def _add_page(self, url: str) -> None:
         find = self._finds[url]
-        if not (document := find.document) or not self._take(url) or self._is_twin(document):
+        if not (document := find.document) or not self._take(url):
             return
-        # A page that points to a DOI needs a file, under which its text is kept.
-        paper = Paper(find, replace(document, files=document.files or (File(find.url),)))
-        files = [file.url for file in paper.document.files]
+        # The page's text is kept under a file's address, and a DOI or a PDF file will not do.
+        if all(file.url.lower().endswith(".pdf") for file in document.files):
+            document = replace(document, files=(*document.files, File(find.url)))
+        paper = self._paper_for(find, document)
+        files = [file.url for file in document.files]
         own = next((file for file in files if self._at(file) == url), files[-1])
         included = list(filter(None, map(self._at, find.included)))
         paper.texts += [(own, part) for part in (url, *included)]
@@ -75,15 +79,18 @@ class Papers:
                     paper.texts.append((file, part))
         for part in included:
             self._take(part)
-        self.found.append(paper)
 
-    def _is_twin(self, document: Document) -> bool:
-        """As an abstract's page and the text's are, where both are tagged."""
-        title = fold(document.title.as_plain())
-        files = {(title, identity(plain_address(file.url))) for file in document.files}
-        is_twin = not self._titled_files.isdisjoint(files)
-        self._titled_files |= files
-        return is_twin
+    def _paper_for(self, find: Find, document: Document) -> Paper:
+        """An abstract's page and the text's may both be tagged: they share a title and a file."""
+        title, known = fold(document.title.as_plain()), self._by_title_and_file
+        keys = [(title, identity(plain_address(file.url))) for file in document.files]
+        if paper := next((known[key] for key in keys if key in known), None):
+            files = {file.url: file for file in (*paper.document.files, *document.files)}
+            paper.document = replace(paper.document, files=tuple(files.values()))
+        else:
+            self.found.append(paper := Paper(find, document))
+        known.update(dict.fromkeys(keys, paper))
+        return paper
 
     def _attach_linked_files(self) -> None:
         """ERPA has no tag for a PDF file, and a page may also link to those that it cites."""

@@ -6,7 +6,9 @@ from contextlib import suppress
 
 import msgspec
 
+from sitegen.formats.pdf import MAX_CHARACTERS
 from sitegen.harvest.errors import FetchError, HarvestError, RefusedError
+from sitegen.harvest.record_files import IF_MEANT
 from sitegen.harvest.reply import NO_VALIDATORS
 from sitegen.harvest.robots import Robots
 from sitegen.harvest.spider_bounds import Bounds, identity, is_same_host, plain_address
@@ -17,7 +19,6 @@ from sitegen.model.problem import Fault, quoted
 MAX_DEPTH = 30
 MAX_ADDRESSES = 50_000
 
-_NARROW = "Name narrower folders."
 DEAD_LINK = Fault("dead-link", "warning", "Nothing is read from it.", "Mend or remove the link.")
 NOT_INCLUDED = Fault("not-included", "warning", "Its text is not searched.", "Correct `include`.")
 TOO_DEEP = Fault("too-deep", "warning", "Its links are not followed.", "Name its folder.")
@@ -69,7 +70,7 @@ class Spider:
             self._queue.append((url, depth))
         if len(self._queued) > MAX_ADDRESSES:
             reason = f"The folders hold more than {MAX_ADDRESSES:,} addresses."
-            raise HarvestError(reason, remedy=_NARROW)
+            raise HarvestError(reason, remedy="Name narrower folders.")
 
     def _find(self, url: str) -> Find | None:
         """A page that the server calls gone, or forbids to robots, goes. Any other stays."""
@@ -79,7 +80,7 @@ class Spider:
             old = None if error.is_gone else self._old(url)
             is_lasting = isinstance(error, RefusedError) or error.status in (401, 403, 404, 410)
             if old or not is_lasting:
-                self._visit.report(NOT_FETCHED, url, error.reason)
+                self._visit.report(NOT_FETCHED, url, error.reason, remedy=error.remedy)
             elif url not in self._bounds.folders:  # A folder need not have a listing.
                 self._visit.report(DEAD_LINK, url, error.reason)
             return old and self._kept(url, old)
@@ -92,9 +93,9 @@ class Spider:
         if old and reply.unchanged:
             return self._kept(url, old)
         find, text = examine(reply, self._bounds, self._visit.source.charset)
-        if old and (reason := mishap(old, find, text)):
-            raise FetchError(reason, url)
-        contents = msgspec.json.encode(find), text.encode(errors="replace")
+        if old and not self._visit.allow_withdrawals and (reason := mishap(old, find)):
+            raise FetchError(reason, url, remedy=IF_MEANT)
+        contents = msgspec.json.encode(find), text[:MAX_CHARACTERS].encode(errors="replace")
         for name, data in zip(_names(url), contents, strict=True):
             copy.put(name, data, url, reply.validators)
         return find

@@ -4,7 +4,7 @@ import hashlib
 import re
 from typing import Literal
 
-from msgspec import Struct
+import msgspec
 
 from sitegen.formats import pdf
 from sitegen.formats.html import page as html
@@ -21,7 +21,7 @@ _ERROR_TITLE = re.compile(
 )
 
 
-class Find(Struct, frozen=True, omit_defaults=True):
+class Find(msgspec.Struct, frozen=True, omit_defaults=True):
     url: str
     """After redirects."""
     kind: Literal["page", "pdf", "other"]
@@ -33,7 +33,7 @@ class Find(Struct, frozen=True, omit_defaults=True):
     """Those within bounds."""
     included: list[str] = []
     marks_text: bool = False
-    has_end_tag: bool = False
+    has_end: bool = False
     may_be_indexed: bool = True
 
 
@@ -42,26 +42,33 @@ def examine(reply: Reply, bounds: Bounds, charset: str) -> tuple[Find, str]:
     url, digest = plain_address(reply.url), hashlib.sha256(reply.data).hexdigest()[:32]
     charset = charset or reply.charset
     if pdf.is_pdf(reply.data):
-        reading = pdf.read(reply.data, url, Hints(url=url))
-        return Find(url, "pdf", digest, "", *_record(reading)), pdf.text_of(reply.data)
+        record = _record(pdf.read(reply.data, url, Hints(url=url)))
+        has_end = b"%%EOF" in reply.data[-2000:]
+        return Find(url, "pdf", digest, "", *record, has_end=has_end), pdf.text_of(reply.data)
     if not is_page(reply):
         is_text = reply.media_type == "text/plain"
         return Find(url, "other", digest), as_text(reply.data, charset) if is_text else ""
     page = html.parse(reply.data, charset)
+    has_end = b"</html>" in reply.data[-2000:].lower()
+    return _of_page(page, Find(url, "page", digest, page.title, has_end=has_end), bounds), page.text
+
+
+def _of_page(page: html.Page, find: Find, bounds: Bounds) -> Find:
+    url = find.url
     wishes = re.findall(r"\w+", " ".join(page.meta("sitegen", "robots")).lower())
     written = [page.address(link, url) for link in page.links]
     document, problems = _record(reader.read_page(page, url, url))
     named = [file.url for file in document.files] if document else []
     links = map(plain_address, written + named if {"nofollow", "none"}.isdisjoint(wishes) else [])
-    find = Find(
-        *(url, "page", digest, page.title, document, problems),
+    return msgspec.structs.replace(
+        find,
+        document=document,
+        problems=problems,
         links=[link for link in dict.fromkeys(links) if link and bounds.are_worth_following(link)],
         included=[link for link in map(plain_address, tags.included(page, url)) if link],
         marks_text=bool(page.marked_text),
-        has_end_tag=b"</html>" in reply.data[-2000:].lower(),
         may_be_indexed={"noindex", "none"}.isdisjoint(wishes),
     )
-    return find, page.text
 
 
 def is_page(reply: Reply) -> bool:
@@ -75,14 +82,12 @@ def is_error_title(title: str) -> bool:
     return _ERROR_TITLE.search(title) is not None
 
 
-def mishap(old: Find, new: Find, text: str) -> str:
+def mishap(old: Find, new: Find) -> str:
     """Why a reply that was sent as a success looks like a failure, beside the last good one."""
     if old.kind != new.kind and old.kind != "other":
         return f"It is no longer a {'PDF file' if old.kind == 'pdf' else 'web page'}."
-    if new.kind == "pdf":
-        return "" if text or old.digest == new.digest else "The PDF file has no text any more."
-    if old.has_end_tag and not new.has_end_tag:
-        return "The page is cut off."
+    if old.has_end and not new.has_end:
+        return "It is cut off."
     if old.document and not new.document:
         return "The page has lost its tags."
     if not new.document and is_error_title(new.title) and not is_error_title(old.title):

@@ -6,10 +6,10 @@ from datetime import timedelta
 import pytest
 
 from sitegen.harvest import full_texts
-from sitegen.harvest.network import Network
+from tests.support.harvesting import PUBLIC, Internet, named
 from tests.support.nightly import Nightly
 from tests.support.pdf import pdf
-from tests.support.project import paper, stamps, tree
+from tests.support.project import SERIES, paper, stamps, tree
 from tests.support.web import cut_off, error_page, hang_up, serving, status
 
 LANDING = '<html><meta name="citation_pdf_url" content="{}">Download</html>'
@@ -66,14 +66,32 @@ def test_only_new_and_changed_files_are_fetched_again(web, nightly):
     assert (texts(nightly.run(), web), web.bodies()) == (["alpha", "revised"], ["b.pdf"])
 
 
-def test_a_file_without_validators_rests_until_its_record_changes(web, nightly, monkeypatch):
-    web.faults["a.pdf"] = lambda asked: asked.send(asked.content())
-    nightly.run().run().run()
-    assert web.asked().count("a.pdf") == 2
-    monkeypatch.setattr(full_texts, "REST", timedelta(0))
+@pytest.mark.parametrize("path", ["a.pdf", "b", "b.pdf"])
+def test_a_file_without_validators_rests_until_its_record_changes(web, nightly, path):
+    web.faults[path] = lambda asked: asked.send(asked.content())
+    assert texts(nightly.run().run().run(), web) == ["alpha", "beta"]
+    assert web.asked().count(path) == 2
     offer(web, "a.pdf", "b", date="2020")
+    nightly.run()
+    assert web.asked().count(path) == 3
+
+
+def test_a_rest_ends(web, nightly, monkeypatch):
+    monkeypatch.setattr(full_texts, "REST", timedelta(0))
+    web.faults["a.pdf"] = lambda asked: asked.send(asked.content())
     nightly.run().run()
-    assert web.asked().count("a.pdf") == 4
+    web.files["a.pdf"] = pdf("revised")
+    assert texts(nightly.run(), web) == ["revised", "beta"]
+
+
+def test_a_mirrored_file_is_not_fetched_twice(project, web):
+    archive = f"Template-Type: ReDIF-Archive 1.0\nHandle: RePEc:abc\nName: A\nURL: {web.url}abc/\n"
+    web.files |= {"abc/abcarch.rdf": archive, "abc/abcseri.rdf": SERIES}
+    web.files["abc/wpaper/1.rdf"] = paper(1, File_URL=web.url + "abc/wpaper/1.pdf")
+    web.files["abc/wpaper/1.pdf"] = pdf("mirrored")
+    nightly = Nightly(project, "repec", web.url + "abc/", full_text=True, mirror_files=True)
+    assert texts(nightly.run().run(), web, "abc/wpaper/1.pdf") == ["mirrored"]
+    assert web.bodies().count("abc/wpaper/1.pdf") == 1
 
 
 @pytest.mark.parametrize("path", ["a.pdf", "b", "b.pdf", "robots.txt"])
@@ -109,25 +127,14 @@ def test_a_text_goes_with_its_record(web, nightly):
 
 def test_a_run_that_meets_a_limit_keeps_what_it_has_and_the_next_goes_on(web, nightly):
     web.files["b.pdf"] = pdf("beta " * 300)
-    limits, nightly.limits = nightly.limits, nightly.limits._replace(source_bytes=1000)
-    assert texts(nightly.run(), web) == ["alpha", None]
-    nightly.limits = limits
+    assert texts(nightly.run(source_bytes=1000), web) == ["alpha", None]
     assert texts(nightly.run(), web)[1].startswith("beta")
 
 
-def test_a_public_landing_page_does_not_lead_to_loopback(web, nightly):
-    class Mock(Network):
-        def resolve(self, name):
-            return ["93.184.216.34" if name == "public.example" else "127.0.0.1"]
-
-        def dial(self, address, port, timeout):
-            return super().dial("127.0.0.1", web.server_port, timeout)
-
+def test_a_public_landing_page_does_not_lead_to_loopback(web, nightly, monkeypatch):
+    monkeypatch.setenv("no_proxy", "*")
     web.files["b"] = LANDING.format(web.url + "b.pdf")
-    offer(web, "http://public.example/b")
-    nightly.network = Mock
-    with pytest.MonkeyPatch.context() as environment:
-        environment.setenv("no_proxy", "*")
-        assert "loopback" in nightly.run().said()
+    offer(web, named(web, "public.example") + "b")
+    assert "loopback" in nightly.run(network=Internet({"public.example": PUBLIC})).said()
     assert "b" in web.asked()
     assert "b.pdf" not in web.asked()

@@ -129,7 +129,24 @@ def test_one_paper_at_several_addresses_is_one_record(web, nightly):
     web.files["wp/copy.html"] = web.files["wp/a.html"]
     web.files["wp/moved.html"] = redirect("a.html")
     web.files["wp/abstract.html"] = tagged("Paper b", URL="b.html")
+    web.files["wp/b.html"] = tagged("Paper b", "in full")
     assert nightly.run().titles() == ALL
+    assert "in full" in nightly.text(web.url + "wp/b.html")
+
+
+def test_a_pdf_outside_the_folders_is_read_only_on_request(project, web, nightly):
+    web.files |= {"wp/a.html": tagged("Paper a", URL="/other/a.pdf"), "other/a.pdf": pdf("far")}
+    assert nightly.run().text(web.url + "other/a.pdf") is None
+    nightly = Nightly(project, "pages", web.url + "wp/", full_text=True).run()
+    assert nightly.text(web.url + "other/a.pdf") == "far"
+    assert nightly.text(web.url + "wp/a.html") == "Paper a"
+
+
+def test_tags_that_were_removed_on_purpose_go_with_the_flag(web, nightly):
+    nightly.run()
+    web.files["wp/a.html"] = "<html>Withdrawn</html>"
+    assert "--allow-withdrawals" in nightly.run("partial").report.problems[0].remedy
+    assert nightly.run(allow=True).titles() == ALL[1:]
 
 
 def test_an_unchanged_site_transfers_no_bodies_and_changes_no_file(project, web):

@@ -2,26 +2,17 @@
 
 import json
 
-from sitegen.harvest.run import Plan, harvest
-
 from sitegen.catalogue.harvested import text_name
-from sitegen.harvest.limits import Limits
-from sitegen.harvest.network import Network
-
-PATIENCE = Limits(pause=0, failures_in_a_row=50)
+from tests.support.harvesting import harvest, set_sources
 
 
 class Nightly:
     def __init__(self, project, kind, url, **settings):
         self.project, self.folder = project, project.content / "harvested/far"
-        self.limits, self.network = PATIENCE, Network
-        settings = {"name": "far", "kind": kind, "url": url, **settings}
-        lines = "".join(f"{name} = {json.dumps(value)}\n" for name, value in settings.items())
-        project.write("site.toml", f"[[source]]\n{lines}")
+        set_sources(project, {"name": "far", "kind": kind, "url": url, **settings})
 
-    def run(self, state="ok"):
-        plan = Plan(self.project.content, limits=self.limits)
-        (self.report,) = harvest(plan, self.network()).sources
+    def run(self, state="ok", **options):
+        self.report = harvest(self.project, failures_in_a_row=50, **options)
         assert self.report.state == state, self.report
         return self
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from sitegen.formats.draft import WRONG_FORMAT, Collector, Draft
+from sitegen.formats.html.page import Page, parse_html
 from sitegen.formats.names import parse_names
 from sitegen.formats.reading import Hints, Reading
 from sitegen.model.keywords import parse_keywords
@@ -13,8 +14,6 @@ from sitegen.model.records import File
 
 if TYPE_CHECKING:
     from bs4 import Tag
-
-    from sitegen.formats.html.page import Page
 
 FIELDS = (
     *("record", "title", "authors", "editors", "date", "number", "abstract", "keywords", "jel"),
@@ -37,9 +36,9 @@ _START_TAG = re.compile(r"<[A-Za-z][\w-]{0,30}(?=[\s>/]|$)")
 _LINE = "data-sitegen-line"
 
 
-def read(html: str, page: "Page", file: str, hints: Hints) -> Reading:
+def read(html: str, page: Page, file: str, hints: Hints) -> Reading:
     collector, selectors = Collector(file), hints.selectors
-    if mistake := mistake_in(selectors):
+    if mistake := _mistake_in(selectors):
         collector.report(WRONG_FORMAT, 1, mistake, remedy="Correct the source's selectors.")
         return collector.reading
     entries = [_Entry(tag, selectors) for tag in _soup(html).select(selectors["record"])]
@@ -57,7 +56,7 @@ def read(html: str, page: "Page", file: str, hints: Hints) -> Reading:
     return collector.reading
 
 
-def mistake_in(selectors: Mapping[str, str]) -> str:
+def _mistake_in(selectors: Mapping[str, str]) -> str:
     """What is wrong with a source's selectors, if anything."""
     import soupsieve
 
@@ -138,8 +137,6 @@ class _Entry:
         return [link for link in links if not re.match("(?i)$|#|mailto:|javascript:", link)]
 
     def _texts(self, name: str) -> list[str]:
-        from sitegen.formats.html.page import parse_html
-
         texts = (parse_html(tag.decode_contents()).visible_text for tag in self.found.get(name, ()))
         label = re.compile(rf"(?i)^(?:{_LABELS.get(name, name + ' ?:')})\s*")
         return [label.sub("", text) for text in texts if text]
