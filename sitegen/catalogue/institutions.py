@@ -227,13 +227,14 @@ def _profile(
     is_trusted = handle.startswith("repec:edi:") or bool(recorded)
     country = (country_of_handle(handle) if is_trusted else "") or _clear_country(evidence)
     name, english_name = _usual([u.name for u in units]), _usual([u.english_name for u in units])
+    location = _usual([unit.location for unit in units])
     return Profile(
         slug,
         name,
         parent.slug if parent else "",
         english_name if english_name and identity(english_name) != identity(name) else "",
         _usual([unit.homepage for unit in units]),
-        affiliation.town_of(_usual([unit.location for unit in units])),
+        location and affiliation.town_of(location),
         country or (parent.country if parent else ""),
         _usual([unit.defunct for unit in recorded]),
         handle,

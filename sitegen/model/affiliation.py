@@ -152,7 +152,9 @@ def _are_two(left: str, right: str) -> bool:
     if following.startswith(("Univers", "the Univers", "The Univers")):
         return True
     is_complete = _kind(_SEPARATOR.split(left)[-1]) is not _Kind.UNIT and _WHOLE.search(fold(left))
-    return bool(is_complete and (_WHOLE.search(fold(right)) or _COMMON_NAME.match(fold(right))))
+    is_acronym = _ACRONYM.match(right) and not left.isupper()
+    is_name = is_acronym or _WHOLE.search(fold(right)) or _COMMON_NAME.match(fold(right))
+    return bool(is_complete and is_name)
 
 
 def _affiliations(clause: str) -> Iterator[Affiliation]:

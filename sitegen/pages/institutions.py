@@ -27,7 +27,7 @@ from sitegen.pages.institution_index import (
 from sitegen.pages.site import Link, Renderer
 from sitegen.pages.years import YearList
 
-_PEOPLE_SHOWN = 60
+_PEOPLE_SHOWN = 40
 _ENTRIES = json.Decoder(list[Entry])
 _DOCUMENTS = """
     SELECT group_concat(entry) FROM lines

@@ -32,6 +32,7 @@ AFFILIATIONS = {
         "University of California, Irvine [US]"
     ),
     "Stanford University and Google": "Stanford University | Google",
+    "University of Exeter and CESifo": "University of Exeter | CESifo",
     "Amazon and University of Oslo": "Amazon | University of Oslo",
     "Fudan University, Fudan University": "Fudan University",
     "Keele University, UK; and Bank of Ghana, Ghana": "Keele University [GB] | Bank of Ghana [GH]",
