@@ -9,6 +9,7 @@ from typing import Any
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 BUNDLES = "themes/default/bundles"
+LICENCES = {"lunr/LICENSE": "lunr-licence.txt", "@orama/stemmers/LICENSE.md": "russian-licence.txt"}
 
 
 class BundleScripts(BuildHookInterface):  # type: ignore[type-arg]
@@ -19,10 +20,11 @@ class BundleScripts(BuildHookInterface):  # type: ignore[type-arg]
         if not self._has_sources():
             return
         root = Path(self.root)
-        if not (root / "node_modules/esbuild").is_dir():
+        if not (root / "node_modules/@orama/stemmers").is_dir():
             self._npm("ci", "--omit=dev")
         self._npm("run", "bundle")
-        shutil.copyfile(root / "node_modules/lunr/LICENSE", root / BUNDLES / "lunr-licence.txt")
+        for licence, name in LICENCES.items():
+            shutil.copyfile(root / "node_modules" / licence, root / BUNDLES / name)
 
     def _has_sources(self) -> bool:
         """The sdist carries the bundles and no package.json, and so needs no Node."""

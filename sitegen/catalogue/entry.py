@@ -20,11 +20,17 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
     """0 where the record has no date."""
     series: str
     place: str
-    """Where in its series: a number, or a volume, an issue and pages."""
+    """Where in its journal: a volume, an issue and pages."""
     online: bool
     order: str
     """Sorts by date, and then as a series is numbered."""
     type: DocumentType
+    number: str
+    language: str
+    """Of the title."""
+    editors: int
+    """How many the byline stands for, where it has no authors."""
+    has_more_names: bool
 
     @classmethod
     def from_document(cls, document: Document) -> "Entry":
@@ -43,6 +49,10 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
             online=document.online,
             order=f"{date.as_iso() if date else ''} {_sortable(numbering[:100])}",
             type=document.type,
+            number="" if document.type == "article" else document.number,
+            language=document.title_language,
+            editors=0 if document.authors else len(document.editors),
+            has_more_names=len(document.creators) > _NAMES_SHOWN,
         )
 
 
@@ -53,18 +63,12 @@ def newest_first(entries: list[Entry]) -> list[Entry]:
 
 
 def byline(document: Document) -> str:
-    people = document.creators
-    names = ", ".join([str(person.name) for person in people[:_NAMES_SHOWN]])
-    if len(people) > _NAMES_SHOWN:
-        names += " et al."
-    if people and not document.authors:
-        names += " (eds.)" if len(people) > 1 else " (ed.)"
-    return names
+    return ", ".join([str(person.name) for person in document.creators[:_NAMES_SHOWN]])
 
 
 def _place(document: Document) -> str:
     if document.type != "article":
-        return document.number and f"No. {document.number}"
+        return ""
     issue = document.volume + (f"({document.issue})" if document.issue else "")
     return ", ".join(filter(None, [issue, document.pages.replace("-", "–")]))
 

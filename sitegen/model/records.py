@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from sitegen.model.date import Date
 from sitegen.model.name import Name
+from sitegen.model.parallels import evident_language
 from sitegen.model.text import RichText
 
 DocumentType = Literal["paper", "article", "book", "chapter", "software"]
@@ -124,6 +125,13 @@ class Document(_Record, frozen=True):
     def creators(self) -> tuple[Authorship, ...]:
         """Who the document is cited by."""
         return self.authors or self.editors
+
+    @property
+    def title_language(self) -> str:
+        """A paper in Russian may be described in English, with its Russian title as a parallel."""
+        if self.parallels and any(p.title and p.language == self.language for p in self.parallels):
+            return evident_language(f"{self.title.as_plain()} {self.abstract.as_plain()}")
+        return self.language
 
     @property
     def heading(self) -> RichText:

@@ -67,6 +67,7 @@ def fixed_files(renderer: Renderer, _: str) -> Iterator[SiteFile]:
     base_url = renderer.site.settings.base_url
     yield renderer.page("search.html", "search.html", in_sitemap=False)
     yield renderer.page("search-help.html", "search-help.html")
+    yield SiteFile("static/messages.js", renderer.translation.as_script())
     # A host shows this page at any depth, where only absolute links work.
     yield renderer.page("404.html", "404.html", in_sitemap=False, root=escape(base_url))
     if base_url:

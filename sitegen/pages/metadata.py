@@ -3,7 +3,7 @@
 from msgspec import json
 
 from sitegen.model.date import Date
-from sitegen.model.records import Authorship
+from sitegen.model.records import Authorship, Parallel
 from sitegen.model.reference import Reference
 from sitegen.model.url import doi_address
 from sitegen.pages.compiler import escaped
@@ -78,11 +78,25 @@ def head_tags(reference: Reference, title: str, abstract: str, pdf_url: str) -> 
                 for name, value in tags
                 if value
             ],
+            *[tag for parallel in document.parallels for tag in _parallel_tags(parallel)],
             '<script type="application/ld+json">',
             linked_data.replace("<", "\\u003c"),
             "</script>",
         ]
     )
+
+
+def _parallel_tags(parallel: Parallel) -> list[str]:
+    """Not `DC.title`, nor Scholar's tags: a second title there would be taken for the first."""
+    tags = [
+        ("DC.title.alternative", parallel.title.as_plain()),
+        *[("DC.subject", keyword) for keyword in parallel.keywords],
+    ]
+    return [
+        f'<meta name="{name}" lang="{parallel.language}" content="{escaped(value)}">\n'
+        for name, value in tags
+        if value
+    ]
 
 
 def _scholar_date(date: Date) -> str:
@@ -124,6 +138,8 @@ def _schema_org(reference: Reference, title: str, abstract: str) -> dict[str, ob
         "@type": _SCHEMA_TYPES[document.type],
         "name": title,
         "headline": title,
+        "alternateName": document.parallels
+        and [each.title.as_plain() for each in document.parallels if each.title],
         "author": [_agent(author) for author in document.authors],
         "editor": [_agent(editor) for editor in document.editors],
         "datePublished": document.date and document.date.as_iso(),

@@ -78,6 +78,7 @@ class Renderer:
                 **templates.globals,
                 "site": settings,
                 "site_lang": Markup(' lang="{}"').format(settings.language) if is_foreign else "",
+                "has_script_messages": bool(self.translation.messages),
                 "navigation": site.navigation,
                 "has_custom_style": site.has_custom_style,
                 "contact_url": contact and (web_address(contact) or f"mailto:{contact}"),

@@ -10,6 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec import json
+
 from sitegen.model.date import Date
 
 if TYPE_CHECKING:
@@ -64,6 +66,15 @@ class Translation:
         else:
             text = singular if count == 1 else plural
         return _filled(text, {"count": self.number(count), **values})
+
+    def as_script(self) -> bytes:
+        """What `scripts/messages.ts` reads."""
+        catalogue = {
+            "language": self.language,
+            "messages": {key: self.messages[key] for key in sorted(self.script_messages)},
+            "forms": "".join(str(self.plural_form(count)) for count in range(200)),
+        }
+        return b"sitegenMessages=%s\n" % json.encode(catalogue)
 
     def language_name(self, language: str) -> str:
         """As a heading; nothing for a language that is not known."""

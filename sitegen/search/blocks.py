@@ -46,7 +46,7 @@ def analyse(catalogue: Catalogue, texts: Texts, block: Block) -> Analysis:
         document_id = FIRST_DOCUMENT + number
         fields[document_id] = its_fields = _fields(document)
         for term in {
-            exact_term(text) for text in (its_fields[0][0], document.handle, document.doi) if text
+            exact_term(text) for text in (*its_fields[0], document.handle, document.doi) if text
         }:
             exact[term].append(document_id)
         for term in _facets(document, rows[number]):
@@ -79,7 +79,13 @@ def _fields(document: Document) -> Fields:
         for p in document.authors + document.editors
         if p.name.given and " " not in str(p.name)
     ]
-    return [document.heading.as_plain()], names, [document.abstract.as_plain()], document.keywords
+    titles, abstracts = [document.heading.as_plain()], [document.abstract.as_plain()]
+    keywords = document.keywords
+    for parallel in document.parallels:
+        titles.append(parallel.title.as_plain())
+        abstracts.append(parallel.abstract.as_plain())
+        keywords += parallel.keywords
+    return titles, names, abstracts, keywords
 
 
 def _facets(document: Document, row: Row) -> Iterator[str]:

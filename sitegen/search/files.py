@@ -11,6 +11,7 @@ from sitegen.catalogue.lookups import Catalogue, Held
 from sitegen.catalogue.texts import Texts
 from sitegen.model import jel
 from sitegen.model.handle import series_of
+from sitegen.model.records import Document
 from sitegen.model.site_file import Maker, SiteFile
 from sitegen.model.url import doi_address, is_local
 from sitegen.search import layout
@@ -24,6 +25,15 @@ _SNIPPET_TEXT = 200_000
 """Of a full text, so much is kept to take snippets from."""
 _CARD_NAMES = 12
 _PICK_LIST = 500
+
+
+def _languages(document: Document) -> list[object]:
+    """The end of a card, which most documents do without."""
+    parallels = [
+        (each.language, each.title.html, each.abstract.as_plain()[:_CARD_TEXT], each.keywords)
+        for each in document.parallels
+    ]
+    return [document.title_language, *parallels] if parallels or document.language else []
 
 
 class ShardFiles(NamedTuple):
@@ -92,7 +102,7 @@ class CardFiles(NamedTuple):
         cards = {}
         for held in self.catalogue.documents(range(first, first + CARDS_PER_CHUNK)):
             document_id, texts = FIRST_DOCUMENT + held.number, self.catalogue.texts_of(held)
-            cards[document_id] = [*self._card(held), len(texts)]
+            cards[document_id] = [*self._card(held), len(texts), *_languages(held.document)]
             if texts:
                 text = " ".join(self.texts.of(name) for name in texts)
                 yield part(f"texts/{document_id // 1000}/{document_id}", text[:_SNIPPET_TEXT])
@@ -117,7 +127,9 @@ class CardFiles(NamedTuple):
     def _download(self, held: Held) -> str | None:
         """Nothing for a print-only document, and an empty address where its file is missing."""
         document, copies = held.document, self.catalogue.local_copies(held)
-        pdfs_first = sorted(enumerate(document.files), key=lambda f: f[1].format != "application/pdf")
+        pdfs_first = sorted(
+            enumerate(document.files), key=lambda f: f[1].format != "application/pdf"
+        )
         for place, file in pdfs_first:
             if place in copies:
                 return quote(copies[place].path)

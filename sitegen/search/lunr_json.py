@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import chain
+from collections.abc import Iterator
 
 import lunr
 from lunr.idf import idf
@@ -17,6 +17,8 @@ from sitegen.search.stems import stem
 PATH = "search/lunr.json"
 _STEMMED_NAMES = "author_stem"
 """A stock search stems `williams`, and so would miss the name in the `author` field."""
+_RUSSIAN_FORMS = "russian_form"
+"""A stock search does not stem Russian, and so would miss its stems in the other fields."""
 _K1, _B = 1.2, 0.75
 # JavaScript and Python sort these characters differently, and each Lunr insists on its own order.
 _UNSORTABLE = re.compile("[\ue000-\uffff]")
@@ -27,12 +29,16 @@ Weights = dict[str, dict[str, dict[int, float]]]
 
 def lunr_index(catalogue: Catalogue, shards: Shards) -> bytes:
     refs = _refs(catalogue)
-    fields = [*layout.FIELDS, _STEMMED_NAMES]
+    by_term = _weights(shards)
+    forms = _russian_forms(shards, by_term)
+    for form, holders in forms.items():
+        by_term[form][_RUSSIAN_FORMS] = holders
+    fields = [*layout.FIELDS, _STEMMED_NAMES, *([_RUSSIAN_FORMS] if forms else [])]
     vectors: dict[str, list[float]] = {
         f"{field}/{ref}": [] for ref in refs.values() for field in fields
     }
     inverted: list[object] = []
-    for term, by_field in sorted(_weights(shards).items()):
+    for term, by_field in sorted(by_term.items()):
         if _UNSORTABLE.search(term):
             continue
         posting: dict[str, object] = {"_index": len(inverted)}
@@ -69,11 +75,29 @@ def _refs(catalogue: Catalogue) -> dict[int, str]:
     return refs
 
 
+def _terms(shards: Shards, lexicon: str) -> Iterator[tuple[str, str]]:
+    for prefix in shards.cuts[lexicon]:
+        yield from shards.published(lexicon, prefix).items()
+
+
+def _russian_forms(shards: Shards, weights: Weights) -> dict[str, dict[int, float]]:
+    """Each written form, with the weight of its stem in the documents that have that form."""
+    forms: dict[str, dict[int, float]] = defaultdict(dict)
+    for term, postings in _terms(shards, layout.POSITIONS):
+        form = term.partition(" ")[0]
+        if form.isascii() or stem(form) == form:
+            continue
+        for document, place in decode(postings, 2):
+            field = layout.FIELDS[place % len(layout.FIELDS)]
+            if weight := weights.get(stem(form), {}).get(field, {}).get(document):
+                forms[form][document] = max(weight, forms[form].get(document, 0))
+    return forms
+
+
 def _weights(shards: Shards) -> Weights:
     count, lengths = shards.totals(full_text=False)
     weights: Weights = defaultdict(lambda: defaultdict(dict))
-    lists = (shards.published(layout.WORDS, prefix) for prefix in shards.cuts[layout.WORDS])
-    for term, postings in chain.from_iterable(each.items() for each in lists):
+    for term, postings in _terms(shards, layout.WORDS):
         rows = list(decode(postings, 3))
         rarity = idf({"all": dict.fromkeys(range(len(rows)))}, count)
         for document, packed, length in rows:
@@ -83,7 +107,7 @@ def _weights(shards: Shards) -> Weights:
                 rarity * (_K1 + 1) * (repeats + 1) / (norm + repeats + 1) * layout.BOOSTS[field], 3
             )
             weights[term][layout.FIELDS[field]][document] = weight
-            if field == layout.AUTHOR and stem(term) != term:
+            if field == layout.AUTHOR and term.isascii() and stem(term) != term:
                 stemmed = weights[stem(term)][_STEMMED_NAMES]
                 stemmed[document] = max(weight, stemmed.get(document, 0))
     return weights

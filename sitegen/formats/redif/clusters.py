@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from sitegen.formats.reading import MAX_FIELD_CHARACTERS
 from sitegen.formats.redif import faults
 from sitegen.formats.redif.faults import Log
-from sitegen.formats.redif.spec import SLOTS, Field, Slot
+from sitegen.formats.redif.parallels import parallel_field, spelling
+from sitegen.formats.redif.spec import DOCUMENT_TYPES, SLOTS, Field, Slot
 from sitegen.formats.redif.values import PARSERS
 from sitegen.model.problem import quoted
 from sitegen.model.text import RichText, plain_text
@@ -54,7 +55,7 @@ class Gathering:
                     f"{field.name.title()} has {len(field.value):,} characters.",
                 )
             elif not (slot := slots.get(field.name)):
-                self._keep_local(field)
+                self._take_unknown(field)
             elif (
                 slot.attribute in _NAME_PARTS
                 and slot.cluster
@@ -76,6 +77,19 @@ class Gathering:
             self._append(slot, value)
         elif value:
             self._set(self.values, slot, value, field)
+
+    def _take_unknown(self, field: Field) -> None:
+        if self._type not in DOCUMENT_TYPES or not (parallel := parallel_field(field.name)):
+            self._keep_local(field)
+            return
+        attribute, language = parallel
+        slot = Slot(spelling(attribute, language), attribute)
+        if value := self._value(slot, field):
+            values = self.values.setdefault("parallels", {}).setdefault(language, {})
+            if attribute == "keywords":
+                values.setdefault(attribute, []).extend(value)
+            else:
+                self._set(values, slot, value, field)
 
     def _value(self, slot: Slot, field: Field) -> Any:
         attribute = slot.attribute

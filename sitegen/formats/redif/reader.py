@@ -13,6 +13,7 @@ from sitegen.formats.redif import faults
 from sitegen.formats.redif.clusters import Gathering, Values
 from sitegen.formats.redif.faults import Log
 from sitegen.formats.redif.fields import parse_fields
+from sitegen.formats.redif.parallels import with_repeats_named
 from sitegen.formats.redif.people import People
 from sitegen.formats.redif.records import build_record
 from sitegen.formats.redif.repec import check_template
@@ -127,10 +128,11 @@ def _records_in(fields: list[Field]) -> Iterator[list[Field]]:
         seen: set[str] = set()
         for index, name in enumerate(names):
             if {"handle", title} <= seen and name in (names[0], title, "handle"):
-                yield fields[start:index]
+                yield with_repeats_named(fields[start:index])
                 start, seen = index, set()
             seen.add(name)
-    yield fields[start:]
+    has_repeats = names.count("title") > 1 or names.count("abstract") > 1
+    yield with_repeats_named(fields[start:]) if has_repeats else fields[start:]
 
 
 def _with_handles(found: list[Located], log: Log) -> Iterator[Located]:

@@ -12,6 +12,7 @@ from sitegen.model.records import (
     Document,
     File,
     Institution,
+    Parallel,
     Person,
     Record,
     Series,
@@ -49,7 +50,14 @@ def _document(values: Values, template_type: str, people: People) -> Document:
     values["files"] = tuple([File(**f) for f in values.get("files", ()) if f.get("url")])
     values["date"] = _date(values, template_type)
     values["type"] = template_type
+    if "parallels" in values:
+        values["parallels"] = tuple(_parallel(*each) for each in values["parallels"].items())
     return Document(**values)
+
+
+def _parallel(language: str, values: Values) -> Parallel:
+    keywords = tuple(dict.fromkeys(values.pop("keywords", ())))
+    return Parallel(language, keywords=keywords, **values)
 
 
 def _date(values: Values, template_type: str) -> Date | None:

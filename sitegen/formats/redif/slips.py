@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 
 from sitegen.formats.redif import faults
 from sitegen.formats.redif.faults import Log
+from sitegen.formats.redif.parallels import parallel_field, spelling
 from sitegen.formats.redif.spec import CLUSTER_PREFIXES, SLOTS, SPELLINGS, Field, is_local
 from sitegen.formats.redif.wrapping import OpenField
 from sitegen.model.problem import quoted
@@ -47,12 +48,24 @@ class Slips:
             return Field(name, "", number)
         if not indented and is_local(name) and " " not in written and name not in SLOTS[self._type]:
             return field
+        if " " not in written and (parallel := parallel_field(f"x-{name.removeprefix('x-')}")):
+            return self._as_parallel(written, spelling(*parallel), field)
         if meant := self._evidently_meant(written, name, indented):
             self._report_mended(written, meant, field)
             return Field(meant, field.value, number, field.seen_by_repec)
         if " " in written:
             return self._without_colon(line, number)
         return self._unknown(written, field, before)
+
+    def _as_parallel(self, written: str, meant: str, field: Field) -> Field:
+        self._log.add(
+            faults.MISSPELT_FIELD,
+            field.line,
+            f"Unknown field {quoted(written)}, which looks like {meant}.",
+            remedy=f"Did you mean {meant}?",
+            dropped=field.seen_by_repec,
+        )
+        return Field(meant.lower(), field.value, field.line, field.seen_by_repec)
 
     def _evidently_meant(self, written: str, name: str, indented: bool) -> str:
         """Prose has `note:` and `Titles:` too, so a single word needs more in its favour."""

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sitegen.formats.reading import MAX_FIELD_CHARACTERS
+from sitegen.formats.redif.parallels import parallel_field
 
 _PROSE = ("title", "book-title", "name", "abstract", "description", "note", "keywords")
 _HEADINGS = (
@@ -44,7 +45,7 @@ class OpenField(NamedTuple):
 
     @property
     def is_prose(self) -> bool:
-        return self.name in _PROSE
+        return self.name in _PROSE or parallel_field(self.name) is not None
 
 
 class Unwrapper:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from sitegen.formats.redif.parallels import spelling
 from sitegen.formats.redif.spec import SLOTS, UNITS, Slot
 from sitegen.model.date import MONTHS
 from sitegen.model.records import Authorship, Document, Institution, Person, Record, Series
@@ -54,6 +55,11 @@ def _defused(match: re.Match[str]) -> str:
     )
 
 
+def _keywords(keywords: tuple[str, ...]) -> str:
+    """Without a second one, a keyword's comma would part it."""
+    return "; ".join(keywords * 2 if len(keywords) == 1 and "," in keywords[0] else keywords)
+
+
 class _Fields:
     def __init__(self, template_type: str) -> None:
         self._type = template_type
@@ -87,11 +93,13 @@ class _Fields:
                 yield from self._date(record)
             case "revised", _:
                 yield from ((self._name("revised"), date.as_iso()) for date in value)
-            case "keywords", _:  # Without a second one, a keyword's comma would part it.
-                yield (
-                    "Keywords",
-                    "; ".join(value * 2 if len(value) == 1 and "," in value[0] else value),
-                )
+            case "keywords", _:
+                yield "Keywords", _keywords(value)
+            case "parallels", _:
+                for each in value:
+                    yield spelling("title", each.language), each.title
+                    yield spelling("abstract", each.language), each.abstract
+                    yield spelling("keywords", each.language), _keywords(each.keywords)
             case "jel", _:
                 yield "Classification-JEL", ", ".join(value)
             case _ if attribute not in ("type", "unrelated"):

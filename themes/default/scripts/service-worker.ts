@@ -1,11 +1,14 @@
 // The network first, so that a reader who is online gets the newest catalogue; else the kept copy.
 
+import { _, language } from "./messages";
 import { KeptCopy } from "./offline/copy";
 
 declare const self: ServiceWorkerGlobalScope;
 
 const PATIENCE_MS = 4000;
 const copy = new KeptCopy(self.registration.scope);
+
+importScripts("static/messages.js");
 
 self.addEventListener("install", () => self.skipWaiting());
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
@@ -54,9 +57,12 @@ async function remember(address: string, response: Response): Promise<void> {
 }
 
 function notKept(): Response {
-  const page = `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<title>Not kept offline</title><link rel="stylesheet" href="${copy.root}static/style.css">
-<main><h1>This page needs the network</h1><p>Only the pages that you have visited are kept.
-The <a href="${copy.root}search.html">search</a> still works.</main>`;
+  const html = (text: string) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  const heading = html(_("This page needs the network"));
+  const reason = html(_("Only the pages that you have visited are kept."));
+  const search = html(_("The search still works."));
+  const page = `<!doctype html><html lang="${language()}" dir="auto"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<title>${heading}</title><link rel="stylesheet" href="${copy.root}static/style.css">
+<main><h1>${heading}</h1><p>${reason} <a href="${copy.root}search.html">${search}</a></main>`;
   return new Response(page, { status: 503, headers: { "content-type": "text/html" } });
 }

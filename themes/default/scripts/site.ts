@@ -1,5 +1,6 @@
 // What every page adds when it has JavaScript. None of it is needed to read the page.
 
+import { _ } from "./messages";
 import { noteVisit } from "./offline/visits";
 
 const script = document.currentScript as HTMLScriptElement;
@@ -10,16 +11,16 @@ for (const citation of document.querySelectorAll(".citation")) {
   if (!text) continue;
   const button = Object.assign(document.createElement("button"), {
     className: "plain",
-    textContent: "Copy",
+    textContent: _("Copy"),
   });
   button.setAttribute("aria-live", "polite");
   button.addEventListener("click", async () => {
     try {
       await navigator.clipboard.writeText(text.textContent ?? "");
-      button.textContent = "Copied";
+      button.textContent = _("Copied");
     } catch {
       getSelection()?.selectAllChildren(text);
-      button.textContent = "Selected: now copy it";
+      button.textContent = _("Selected: now copy it");
     }
   });
   citation.querySelector("p")?.prepend(button);

@@ -1,5 +1,6 @@
 // Fetching the files that the kept copy lacks.
 
+import { _ } from "../messages";
 import type { KeptCopy, Listing } from "./copy";
 
 const AT_ONCE = 6;
@@ -30,13 +31,13 @@ export async function download(
 
 async function verified(path: string, digest: string): Promise<Response> {
   const response = await fetch(path, { cache: "no-store" }).catch(() => undefined);
-  if (!response?.ok) throw new Error("A file could not be fetched.");
+  if (!response?.ok) throw new Error(_("A file could not be fetched."));
   const body = await response.arrayBuffer();
   const bytes = new Uint8Array(await crypto.subtle.digest("SHA-256", body));
   const actual = [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
   // Some hosts rewrite pages, styles and scripts as they serve them; the index they leave alone.
   if (path.startsWith("search/") && !actual.startsWith(digest))
-    throw new Error("The site changed meanwhile.");
+    throw new Error(_("The site changed meanwhile."));
   return new Response(body, {
     headers: { "content-type": response.headers.get("content-type") ?? "" },
   });

@@ -1,13 +1,11 @@
 // "Keep offline" on the search page.
 
+import { _ } from "../messages";
 import type { Parts } from "../search/parts";
 import { byId, reason } from "../ui/dom";
 import { KeptCopy, type Listing } from "./copy";
 import { download } from "./download";
 import { visits } from "./visits";
-
-const KEPT =
-  "The search and the pages that you have visited are kept in this browser, and work without a network.";
 
 interface Size {
   bytes: number;
@@ -36,16 +34,18 @@ export class OfflinePanel {
     const size = await this.parts.fresh<Size>("offline-size").catch(() => undefined);
     const kept = await this.copy.version();
     if (kept && size && kept !== size.version) return this.keep();
-    if (kept) this.show(KEPT, "remove");
+    if (kept) this.showKept();
     else if (size)
       this.show(
-        `Store the search and its results in this browser: ${megabytes(size.bytes)}.`,
+        _("Store the search and its results in this browser: {size} MB.", {
+          size: megabytes(size.bytes),
+        }),
         "keep",
       );
   }
 
   private async keep(): Promise<void> {
-    this.show("Storing the search…");
+    this.show(_("Storing the search…"));
     try {
       // Another tab may be doing the same, and would remove the files that this one has fetched.
       await navigator.locks.request(this.copy.root, async () => {
@@ -55,16 +55,18 @@ export class OfflinePanel {
         });
       });
       await Promise.all([navigator.serviceWorker.ready, this.keepVisited()]);
-      this.show(KEPT, "remove");
+      this.showKept();
     } catch (error) {
       if (await this.copy.version())
         this.show(
-          `The kept copy could not be brought up to date, and stays as it was. ${reason(error)}`,
+          `${_("The kept copy could not be brought up to date, and stays as it was.")} ${reason(error)}`,
           "remove",
         );
       else
         this.show(
-          `The search could not be stored. ${reason(error)} Trying again goes on from here.`,
+          _("The search could not be stored. {reason} Trying again goes on from here.", {
+            reason: reason(error),
+          }),
           "keep",
         );
     }
@@ -84,8 +86,17 @@ export class OfflinePanel {
     const registration = await navigator.serviceWorker.getRegistration();
     if (registration?.scope === this.copy.root) await registration.unregister();
     await this.copy.remove();
-    this.show("The copy has been removed.");
+    this.show(_("The copy has been removed."));
     await this.refresh();
+  }
+
+  private showKept(): void {
+    this.show(
+      _(
+        "The search and the pages that you have visited are kept in this browser, and work without a network.",
+      ),
+      "remove",
+    );
   }
 
   private show(message: string, offer?: "keep" | "remove"): void {
@@ -96,6 +107,6 @@ export class OfflinePanel {
   }
 }
 
-function megabytes(bytes: number): string {
-  return `${Math.max(bytes / 1e6, 0.1).toFixed(bytes < 1e7 ? 1 : 0)} MB`;
+function megabytes(bytes: number): number {
+  return Number(Math.max(bytes / 1e6, 0.1).toFixed(bytes < 1e7 ? 1 : 0));
 }

@@ -3,20 +3,27 @@
 import { chunkName } from "./layout";
 import type { Parts } from "./parts";
 
-export interface Card {
+/** What a record says in one language. */
+export interface Description {
+  /** Empty where it is not known. */
+  language: string;
+  /** Escaped text within `i`, `b`, `sub` and `sup`. */
+  titleHtml: string;
+  abstract: string;
+  keywords: string[];
+}
+
+export interface Card extends Description {
   id: number;
   /** Empty for one of the site's own pages. */
   handle: string;
   path: string;
-  /** Escaped text within `i`, `b`, `sub` and `sup`. */
-  titleHtml: string;
   authors: string[];
   date: string;
   series: string;
   /** Null for a document that is only in print. */
   download: string | null;
-  abstract: string;
-  keywords: string[];
+  parallels: Description[];
   hasText: boolean;
   /** The start of the full text, once `withFullTexts` has loaded it. */
   text?: string;
@@ -33,6 +40,8 @@ type Stored = [
   string,
   string[],
   number,
+  string?,
+  ...[string, string, string, string[]][],
 ];
 
 /** An id without a card was withdrawn since its shard was loaded, and is skipped. */
@@ -40,8 +49,26 @@ export async function cardsOf(parts: Parts, ids: number[]): Promise<Card[]> {
   const cards = ids.map(async (id): Promise<Card[]> => {
     const stored = (await parts.load<Record<number, Stored>>(chunkName(id)))[id];
     if (!stored) return [];
-    const [handle, path, titleHtml, authors, date, series, download, abstract, keywords, texts] =
-      stored;
+    const [
+      handle,
+      path,
+      titleHtml,
+      authors,
+      date,
+      series,
+      download,
+      abstract,
+      keywords,
+      texts,
+      language = "",
+      ...others
+    ] = stored;
+    const parallels = others.map(([language, titleHtml, abstract, keywords]) => ({
+      language,
+      titleHtml,
+      abstract,
+      keywords,
+    }));
     return [
       {
         id,
@@ -54,6 +81,8 @@ export async function cardsOf(parts: Parts, ids: number[]): Promise<Card[]> {
         download,
         abstract,
         keywords,
+        language,
+        parallels,
         hasText: texts > 0,
       },
     ];
@@ -68,14 +97,18 @@ export function withFullTexts(parts: Parts, cards: Card[]): Promise<Card[]> {
   );
 }
 
+export function descriptionsOf(card: Card): Description[] {
+  return [card, ...card.parallels];
+}
+
 /** Plain text and tags by turns: the tags have the odd indices. */
-export function titleParts(card: Card): string[] {
+export function titleParts(card: Description): string[] {
   const unescaped = (text: string) =>
     text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
   return card.titleHtml.split(/(<\/?(?:i|b|sub|sup)>)/).map(unescaped);
 }
 
-export function plainTitle(card: Card): string {
+export function plainTitle(card: Description): string {
   return titleParts(card)
     .filter((_, at) => at % 2 === 0)
     .join("");

@@ -1,5 +1,6 @@
 // A search from the reader's request to the ids in order.
 
+import { _ } from "../messages";
 import { cardsOf, plainTitle } from "./cards";
 import { named, spelledSo } from "./exact";
 import { datesOf, everything, FACETS, filtered, holders, type Narrowing } from "./facets";
@@ -93,7 +94,7 @@ export class Search {
 
   private async byLikeness(id: number): Promise<Finding> {
     const [card] = await cardsOf(this.index.parts, [id]);
-    if (!card) return refusal("That document is no longer in the catalogue.");
+    if (!card) return refusal(_("That document is no longer in the catalogue."));
     const { ids, clauses } = await similarTo(this.index, card);
     const candidates = ids.toArray().filter((other) => other >= FIRST_DOCUMENT);
     const scored = await this.scores(clauses, candidates);
@@ -102,7 +103,7 @@ export class Search {
       ids: Ids.of(best),
       clauses,
       kind: "match",
-      notice: `Papers similar to “${plainTitle(card)}”.`,
+      notice: _("Papers similar to “{title}”.", { title: plainTitle(card) }),
     };
   }
 

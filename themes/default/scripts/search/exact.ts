@@ -1,6 +1,6 @@
 // Documents by their whole title, handle or DOI.
 
-import { cardsOf, plainTitle } from "./cards";
+import { cardsOf, descriptionsOf, plainTitle } from "./cards";
 import { Ids } from "./ids";
 import type { Index } from "./index";
 import { exactTerm } from "./layout";
@@ -19,7 +19,9 @@ export async function named(index: Index, texts: string[]): Promise<Ids> {
 export async function spelledSo(index: Index, candidates: Ids, query: string): Promise<Ids> {
   const typed = query.trim().replace(/\s+/g, " ");
   const cards = await cardsOf(index.parts, candidates.toArray().slice(0, MOST_VERIFIED));
-  const same = cards.filter((card) => plainTitle(card) === typed || card.handle === typed);
+  const same = cards.filter(
+    (card) => card.handle === typed || descriptionsOf(card).map(plainTitle).includes(typed),
+  );
   return Ids.of(same.map((card) => card.id));
 }
 

@@ -1,5 +1,6 @@
 // What to offer when nothing matches.
 
+import { _ } from "../messages";
 import { named, possibleTitles } from "./exact";
 import { Ids } from "./ids";
 import type { Index } from "./index";
@@ -55,7 +56,7 @@ export class Fallback {
   /** A citation in capitals may look like syntax, and still have a handle or a DOI in it. */
   private async identified(): Promise<Offer | undefined> {
     if (!wantedWords(this.query).length) return undefined;
-    const notice = "Nothing matches the whole query. This has the handle or DOI in it.";
+    const notice = _("Nothing matches the whole query. This has the handle or DOI in it.");
     return { ids: await named(this.index, identifiers(this.query)), clauses: [], notice };
   }
 
@@ -78,10 +79,13 @@ export class Fallback {
   }
 
   private async retried(changes: Map<Word, Word>): Promise<Offer | undefined> {
-    const [before, after] = [changes.keys(), changes.values()].map(quoted);
+    const words = { before: quoted(changes.keys()), after: quoted(changes.values()) };
     try {
       const match = await this.matcher.match(changed(this.query, changes));
-      return { ...match, notice: `Nothing matches ${before}. These are the results for ${after}.` };
+      return {
+        ...match,
+        notice: _("Nothing matches {before}. These are the results for {after}.", words),
+      };
     } catch (error) {
       if (error instanceof LimitError) return undefined;
       throw error;
@@ -119,8 +123,11 @@ export class Fallback {
       merit: (id) => (counts.get(id) ?? 0) + (cited.has(id) ? words.length : 0),
       notice:
         most < words.length
-          ? `Nothing matches the whole query. These have the most of its words (up to ${most} of ${words.length}).`
-          : "Nothing has the words just so. These have them apart, or in other forms.",
+          ? _(
+              "Nothing matches the whole query. These have the most of its words (up to {most} of {all}).",
+              { most, all: words.length },
+            )
+          : _("Nothing has the words just so. These have them apart, or in other forms."),
     };
   }
 }
@@ -138,5 +145,7 @@ function changed(query: Query, changes: Map<Word, Word>): Query {
 }
 
 function quoted(words: Iterable<Word>): string {
-  return [...words].map((word) => `“${word.written}${word.truncated ? "*" : ""}”`).join(", ");
+  return [...words]
+    .map((word) => _("“{word}”", { word: word.written + (word.truncated ? "*" : "") }))
+    .join(", ");
 }

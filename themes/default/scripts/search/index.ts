@@ -1,9 +1,10 @@
 // The index of one site: its lexicons, and the way from a written word to its term.
 
-import lunr from "lunr";
+import { _ } from "../messages";
 import { FORM_MARK, FORMAT, type Summary, type Totals } from "./layout";
 import { Lexicon } from "./lexicon";
 import type { Parts } from "./parts";
+import { stemmerFor } from "./stems";
 
 /** The records' own fields are one corpus, and their full texts another. */
 export interface Corpus {
@@ -24,7 +25,8 @@ export class Index {
     // Nearly every query needs these two, so they need not wait for the summary.
     for (const name of ["words", "exact"]) new Lexicon(parts, name).prefixes().catch(() => {});
     const summary = await parts.load<Summary>("index");
-    if (summary.format !== FORMAT) throw new Error("The site has been rebuilt. Reload this page.");
+    if (summary.format !== FORMAT)
+      throw new Error(_("The site has been rebuilt. Reload this page."));
     return new Index(parts, summary);
   }
 
@@ -50,16 +52,12 @@ export class Index {
   }
 }
 
-export function stem(word: string): string {
-  return /^[a-z]+$/.test(word) ? lunr.stemmer(new lunr.Token(word, {})).toString() : word;
-}
-
 /** The index knows the stem of each word that it holds; the stemmer is for the others. */
-export async function stemIn(corpus: Corpus, word: string): Promise<string> {
-  const guess = stem(word);
+export async function stemIn(parts: Parts, corpus: Corpus, word: string): Promise<string> {
+  const guess = stemmerFor(parts, word).then((stem) => stem(word));
   const [forms, guessed] = await Promise.all([
     corpus.words.startingWith(word + FORM_MARK),
-    corpus.words.postings(guess),
+    guess.then((term) => corpus.words.postings(term)),
   ]);
   return forms[0]?.[0].slice(word.length + 1) ?? (guessed ? guess : word);
 }

@@ -1,5 +1,7 @@
 // Loading the files under search/. Each is JSON inside one call.
 
+import { _ } from "../messages";
+
 declare global {
   interface Window {
     sitegenPart: (name: string, data: unknown) => void;
@@ -9,8 +11,8 @@ declare global {
 const TRUSTED_MS = 60_000;
 
 export class PartError extends Error {
-  constructor(name: string) {
-    super(`Part of the search index (search/${name}.js) could not be loaded.`);
+  constructor(file: string) {
+    super(_("Part of the search index ({file}) could not be loaded.", { file }));
   }
 }
 
@@ -24,11 +26,20 @@ export class Parts {
     window.sitegenPart = (name, data) => this.delivered.set(name, data);
   }
 
-  /** A part that failed is asked for again the next time. */
   load<T>(name: string): Promise<T> {
+    return this.once(name, () => this.fresh(name));
+  }
+
+  /** A script of the theme that only some queries need. It delivers itself as a part does. */
+  code<T>(name: string): Promise<T> {
+    return this.once(name, () => this.byScript(name, `static/${name}.js`));
+  }
+
+  /** A part that failed is asked for again the next time. */
+  private once<T>(name: string, get: () => Promise<unknown>): Promise<T> {
     let part = this.loading.get(name);
     if (!part) {
-      part = this.fresh(name);
+      part = get();
       part.catch(() => this.loading.delete(name));
       this.loading.set(name, part);
     }
@@ -36,10 +47,13 @@ export class Parts {
   }
 
   async fresh<T>(name: string): Promise<T> {
+    const file = `search/${name}.js`;
     try {
-      return (await (location.protocol === "file:" ? this.byScript(name) : byFetch(name))) as T;
+      return (await (location.protocol === "file:"
+        ? this.byScript(name, file)
+        : byFetch(name, file))) as T;
     } catch {
-      throw new PartError(name);
+      throw new PartError(file);
     }
   }
 
@@ -54,14 +68,14 @@ export class Parts {
     if (Date.now() - this.since > TRUSTED_MS) this.forget();
   }
 
-  private byScript(name: string): Promise<unknown> {
+  private byScript(name: string, file: string): Promise<unknown> {
     return new Promise((resolve, reject) => {
       const script = document.createElement("script");
-      script.src = `search/${name}.js`;
+      script.src = file;
       script.onload = script.onerror = () => {
         script.remove();
         const data = this.delivered.get(name);
-        this.delivered.delete(name) ? resolve(data) : reject();
+        this.delivered.delete(name) ? resolve(data) : reject(new PartError(file));
       };
       document.head.append(script);
     });
@@ -69,9 +83,9 @@ export class Parts {
 }
 
 /** Unlike a script tag, this can insist on revalidation, whatever headers the host sends. */
-async function byFetch(name: string): Promise<unknown> {
-  const text = await (await fetch(`search/${name}.js`, { cache: "no-cache" })).text();
+async function byFetch(name: string, file: string): Promise<unknown> {
+  const text = await (await fetch(file, { cache: "no-cache" })).text();
   const opening = `sitegenPart("${name}",`;
-  if (!text.startsWith(opening)) throw new PartError(name);
+  if (!text.startsWith(opening)) throw new PartError(file);
   return JSON.parse(text.slice(opening.length, text.lastIndexOf(")")));
 }

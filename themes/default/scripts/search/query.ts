@@ -1,5 +1,6 @@
 // Tokens as a tree. NOT binds first, then AND, which a space also means, then OR.
 
+import { _ } from "../messages";
 import { FILTERS, type Filter, IDENTIFIER, type TextField, type Token, tokenise } from "./tokens";
 import { isPaired, writtenWords } from "./words";
 
@@ -46,13 +47,13 @@ const FILTER_VALUES: Record<Filter, RegExp> = {
 export function parse(text: string): Query | undefined {
   if (text.length > MAX_CHARACTERS) {
     throw new LimitError(
-      `A query may have at most ${MAX_CHARACTERS.toLocaleString("en")} characters.`,
+      _("A query may have at most {limit} characters.", { limit: MAX_CHARACTERS }),
     );
   }
   const query = new Parser(tokenise(text)).alternatives(undefined, 0);
   const size = (leaf: Query) => (leaf.kind === "phrase" ? leaf.words.length : 1);
   if (query && leaves(query).reduce((sum, leaf) => sum + size(leaf), 0) > MAX_WORDS) {
-    throw new LimitError(`A query may have at most ${MAX_WORDS} words.`);
+    throw new LimitError(_("A query may have at most {limit} words.", { limit: MAX_WORDS }));
   }
   return query;
 }
@@ -98,7 +99,9 @@ class Parser {
 
   private operand(field: Field, depth: number): Query | undefined {
     if (depth > MAX_DEPTH) {
-      throw new LimitError(`A query may be nested at most ${MAX_DEPTH} levels deep.`);
+      throw new LimitError(
+        _("A query may be nested at most {limit} levels deep.", { limit: MAX_DEPTH }),
+      );
     }
     const token = this.tokens[this.at++];
     switch (token?.kind) {
@@ -151,7 +154,7 @@ function leaf(token: Token, field: Field): Query | undefined {
 
 /** `jel:E52,E58` and `year:1999-1995` are not the syntax, but they can mean only one thing. */
 function filter(name: Filter, text: string): Query | undefined {
-  const range = (_: string, a: string, b: string) => [a, b].sort().join("..");
+  const range = (_whole: string, a: string, b: string) => [a, b].sort().join("..");
   const value = text.toLowerCase().replace(/^(\d{4})(?:[-–]|\.\.)(\d{4})$/, range);
   const values = name === "series" ? [value] : value.split(",").filter(Boolean);
   if (!values.length || !values.every((each) => FILTER_VALUES[name].test(each))) {

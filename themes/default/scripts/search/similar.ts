@@ -1,12 +1,13 @@
 // Documents like a given one: those that share its most telling words.
 
-import { type Card, plainTitle } from "./cards";
+import { type Card, descriptionsOf, plainTitle } from "./cards";
 import { Ids } from "./ids";
-import { type Index, stem } from "./index";
+import type { Index } from "./index";
 import { ABSTRACT, KEYWORDS, TITLE } from "./layout";
 import { addHolders, type Match } from "./matcher";
 import { decode } from "./postings";
 import { idf } from "./ranking";
+import { stemmerFor } from "./stems";
 import { bits } from "./terms";
 import { fold } from "./words";
 
@@ -16,14 +17,13 @@ const TELLING = 12;
 export async function similarTo(index: Index, card: Card): Promise<Match> {
   const corpus = index.records;
   const weights = new Map<string, number>();
-  const texts = [
-    plainTitle(card),
-    plainTitle(card),
-    ...card.keywords,
-    ...card.keywords,
-    card.abstract,
-  ];
-  for (const word of fold(texts.join(" ")).split(" ")) {
+  const texts = descriptionsOf(card).flatMap((each) => {
+    const telling = [plainTitle(each), ...each.keywords];
+    return [...telling, ...telling, each.abstract];
+  });
+  const text = fold(texts.join(" "));
+  const stem = await stemmerFor(index.parts, text);
+  for (const word of text.split(" ")) {
     if (word.length > 1 && !index.stopWords.has(word))
       weights.set(stem(word), (weights.get(stem(word)) ?? 0) + 1);
   }

@@ -1,5 +1,6 @@
 // From a word of a query to the posting lists that stand for it.
 
+import { _ } from "../messages";
 import { type Corpus, type Index, stemIn } from "./index";
 import { ABSTRACT, AUTHOR, FORM_MARK, KEYWORDS, TITLE } from "./layout";
 import type { Lexicon, Term } from "./lexicon";
@@ -69,7 +70,7 @@ export class Terms {
       const stemmed = inProse && !this.index.stopWords.has(text);
       const both = [
         clause(text, inNames),
-        stemmed ? stemIn(corpus, text).then((stem) => clause(stem, inProse)) : [],
+        stemmed ? stemIn(this.index.parts, corpus, text).then((stem) => clause(stem, inProse)) : [],
       ];
       return (await Promise.all(both)).flat().filter(({ postings }) => postings);
     }
@@ -115,7 +116,7 @@ export class Terms {
     this.truncatedShards += breadth;
     if (breadth > 2 && this.truncatedShards > MAX_TRUNCATED_SHARDS) {
       throw new LimitError(
-        `“${start}*” stands for too many words. Give more letters before the star.`,
+        _("“{start}*” stands for too many words. Give more letters before the star.", { start }),
       );
     }
     return lexicon.startingWith(start);

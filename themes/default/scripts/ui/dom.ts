@@ -17,15 +17,6 @@ export function element(
   return made;
 }
 
-/** By hand: the first use of `Intl` costs a page some 25 ms. */
-export function grouped(number: number): string {
-  return String(number).replace(/\B(?=(\d{3})+$)/g, ",");
-}
-
-export function counted(number: number, noun: string): string {
-  return `${grouped(number)} ${noun}${number === 1 ? "" : "s"}`;
-}
-
 export function reason(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

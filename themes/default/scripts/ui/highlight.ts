@@ -1,7 +1,8 @@
 // Marking the query's words in a result, and choosing the part of an abstract to show.
 
 import type { Answer } from "../search/engine";
-import { stem } from "../search/index";
+import type { Parts } from "../search/parts";
+import { type Stemmer, stemmerFor } from "../search/stems";
 import { fold, isPaired } from "../search/words";
 import { element } from "./dom";
 
@@ -13,11 +14,17 @@ const RUN = /[\p{L}\p{N}\p{M}]+/gu;
 type Span = [start: number, end: number];
 
 export class Highlighter {
-  private readonly terms: Set<string>;
   private readonly initials: Set<string | undefined>;
 
-  constructor(answer: Answer) {
-    this.terms = new Set(answer.clauses.map(({ term }) => term));
+  static async of(answer: Answer, parts: Parts): Promise<Highlighter> {
+    const terms = answer.clauses.map(({ term }) => term);
+    return new Highlighter(new Set(terms), await stemmerFor(parts, terms.join("")));
+  }
+
+  private constructor(
+    private readonly terms: Set<string>,
+    private readonly stem: Stemmer,
+  ) {
     this.initials = new Set([...this.terms].map((term) => term[0]));
   }
 
@@ -31,12 +38,16 @@ export class Highlighter {
     return [...nodes, text.slice(done)];
   }
 
+  finds(text: string): boolean {
+    return this.spans(text, 1).length > 0;
+  }
+
   /** The stretch with the most different words of the query. */
   snippet(text: string): string {
     const spans = this.spans(text, MOST_WEIGHED);
     const variety = ([first]: Span) => {
       const near = spans.filter(([start, end]) => start >= first && end <= first + SNIPPET - LEAD);
-      return new Set(near.map((span) => stem(fold(text.slice(...span))))).size;
+      return new Set(near.map((span) => this.stem(fold(text.slice(...span))))).size;
     };
     const varieties = spans.map(variety);
     const best = spans[varieties.indexOf(Math.max(...varieties))]?.[0] ?? 0;
@@ -59,7 +70,7 @@ export class Highlighter {
       const words = fold(run).split(" ");
       for (const word of words) {
         const matches =
-          this.initials.has(word[0]) && (this.terms.has(word) || this.terms.has(stem(word)));
+          this.initials.has(word[0]) && (this.terms.has(word) || this.terms.has(this.stem(word)));
         const at = words.length === 1 ? 0 : run.toLowerCase().indexOf(word, from);
         if (matches && at >= 0)
           add(index + at, index + (words.length === 1 ? run.length : at + word.length));

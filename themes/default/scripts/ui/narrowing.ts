@@ -1,19 +1,14 @@
 // The links that narrow the results, with their counts.
 
+import { _, numeral, pgettext } from "../messages";
 import { counts, FACETS, type Facet, type Names, names } from "../search/facets";
 import type { Ids } from "../search/ids";
 import type { Index } from "../search/index";
-import { element, grouped } from "./dom";
+import { element } from "./dom";
 import type { State } from "./state";
 
 const SHOWN = 6;
 const MOST = 200;
-const HEADINGS: Record<Facet, string> = {
-  year: "Year",
-  series: "Series",
-  type: "Type",
-  jel: "JEL",
-};
 
 export async function narrowingLinks(index: Index, ids: Ids, state: State): Promise<HTMLElement[]> {
   const sections = FACETS.map(async (facet) => {
@@ -21,7 +16,7 @@ export async function narrowingLinks(index: Index, ids: Ids, state: State): Prom
     const [counted, known] = await Promise.all([counts(index, ids, facet, chosen), names(index)]);
     const link = (value: string, count: string, current = false) => {
       const href = state.with({ [facet]: current ? "" : value }).address;
-      const label = element("span", {}, labelOf(facet, value, known));
+      const label = element("bdi", {}, labelOf(facet, value, known));
       return element(
         "li",
         {},
@@ -36,8 +31,8 @@ export async function narrowingLinks(index: Index, ids: Ids, state: State): Prom
     };
     const values = [...counted].filter(([value]) => value !== chosen);
     values.sort(([a, m], [b, n]) => (facet === "year" ? Number(b) - Number(a) : n - m));
-    const items = values.slice(0, MOST).map(([value, count]) => link(value, grouped(count)));
-    return section(facet, chosen ? [link(chosen, "remove", true), ...items] : items);
+    const items = values.slice(0, MOST).map(([value, count]) => link(value, numeral(count)));
+    return section(facet, chosen ? [link(chosen, _("remove"), true), ...items] : items);
   });
   return (await Promise.all(sections)).flat();
 }
@@ -48,14 +43,20 @@ function section(facet: Facet, items: HTMLElement[]): HTMLElement[] {
   const shown = items.length > SHOWN + 1 ? SHOWN : items.length;
   const more =
     shown < items.length
-      ? [element("details", {}, element("summary", {}, "More"), list(items.slice(shown)))]
+      ? [element("details", {}, element("summary", {}, _("More")), list(items.slice(shown)))]
       : [];
-  const label = `Narrow by ${HEADINGS[facet]}`;
+  const heading = {
+    year: _("Year"),
+    series: pgettext("one", "Series"),
+    type: _("Type"),
+    jel: "JEL",
+  }[facet];
+  const label = _("Narrow by {facet}", { facet: heading });
   return [
     element(
       "nav",
       { "aria-label": label },
-      element("h2", {}, HEADINGS[facet]),
+      element("h2", {}, heading),
       list(items.slice(0, shown)),
       ...more,
     ),
@@ -68,5 +69,14 @@ function labelOf(facet: Facet, value: string, known: Names): string {
   if (facet === "series") return named(known.series, value) ?? value;
   if (facet === "jel")
     return `${value.toUpperCase()} ${named(known.jel, value.toUpperCase()) ?? ""}`.trim();
-  return value === "paper" ? "Working paper" : value.charAt(0).toUpperCase() + value.slice(1);
+  if (facet === "year") return value;
+  const types = {
+    paper: _("Working paper"),
+    article: _("Article"),
+    book: _("Book"),
+    chapter: _("Chapter"),
+    software: _("Software"),
+    page: _("Page"),
+  };
+  return named(types, value) ?? value;
 }

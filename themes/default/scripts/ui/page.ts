@@ -1,5 +1,6 @@
 // The search page. Every control changes the address, and the page shows what the address says.
 
+import { _ } from "../messages";
 import { cardsOf, withFullTexts } from "../search/cards";
 import type { Searcher } from "../search/searcher";
 import { AdvancedForm } from "./advanced";
@@ -168,8 +169,8 @@ export class SearchPage {
       ({ corpus }) => corpus.words.name === index.texts.words.name,
     );
     const cards = inTexts ? await withFullTexts(index.parts, found) : found;
+    const highlighter = await Highlighter.of(answer, index.parts);
     signal.throwIfAborted();
-    const highlighter = new Highlighter(answer);
     byId("results").replaceChildren(...cards.map((card) => resultItem(card, highlighter)));
     byId("results").setAttribute("start", String((page - 1) * PAGE_LENGTH + 1));
     byId("pages").replaceChildren(...pageLinks(state, page, pages));
@@ -190,8 +191,8 @@ export class SearchPage {
     this.clear();
     this.status.className = "failed";
     this.status.append(
-      `The search failed. ${reason(error)} `,
-      element("a", { href: this.state.address }, "Try again"),
+      `${_("The search failed.")} ${reason(error)} `,
+      element("a", { href: this.state.address }, _("Try again")),
     );
   }
 }

@@ -1,61 +1,86 @@
 // One result, and the links between pages of them.
 
-import { type Card, plainTitle, titleParts } from "../search/cards";
+import { _, dateInWords } from "../messages";
+import {
+  type Card,
+  type Description,
+  descriptionsOf,
+  plainTitle,
+  titleParts,
+} from "../search/cards";
 import { element } from "./dom";
 import type { Highlighter } from "./highlight";
 import type { State } from "./state";
 
 export const PAGE_LENGTH = 10;
 
-const MONTHS =
-  "January February March April May June July August September October November December".split(
-    " ",
-  );
-
 export function resultItem(card: Card, highlighter: Highlighter): HTMLElement {
-  const snippet = highlighter.snippet(card.text ?? (card.abstract || card.keywords.join("; ")));
   const source = [card.series, dateInWords(card.date)]
     .filter(Boolean)
     .map((text) => element("span", {}, text));
   const lines = [
-    card.authors.length > 0 && element("div", {}, ...highlighter.marked(card.authors.join(", "))),
-    snippet !== "" &&
-      element("p", { class: "snippet", dir: "auto" }, ...highlighter.marked(snippet)),
+    title(element("a", { href: card.path }), card, highlighter),
+    ...card.parallels
+      .filter(({ titleHtml }) => titleHtml)
+      .map((parallel) => title(element("div", { class: "parallel-title" }), parallel, highlighter)),
+    card.authors.length > 0 && element("div", { dir: "auto" }, ...highlighter.marked(byline(card))),
+    snippet(card, highlighter),
     element(
       "div",
       { class: "source" },
       ...[...source, access(card)].flatMap((span) => [span, " "]),
     ),
   ];
-  return element("li", {}, title(card, highlighter), ...lines.filter((line) => line !== false));
+  return element("li", {}, ...lines.filter((line) => line !== false));
 }
 
-function title(card: Card, highlighter: Highlighter): HTMLElement {
-  const link = element("a", { href: card.path, dir: "auto" });
+function byline({ authors }: Card): string {
+  return authors.map((name) => (name === "et al." ? _("et al.") : name)).join(", ");
+}
+
+/** From the first language in which the query's words stand. */
+function snippet(card: Card, highlighter: Highlighter): HTMLElement | false {
+  const summaries = descriptionsOf(card)
+    .map(({ language, abstract, keywords }) => ({
+      language,
+      text: abstract || keywords.join("; "),
+    }))
+    .filter(({ text }) => text);
+  const matching = summaries.length > 1 && summaries.find(({ text }) => highlighter.finds(text));
+  const best = card.text ? { language: "", text: card.text } : matching || summaries[0];
+  if (!best) return false;
+  const marked = highlighter.marked(highlighter.snippet(best.text));
+  return inLanguage(element("p", { class: "snippet" }, ...marked), best.language);
+}
+
+function inLanguage(text: HTMLElement, language: string): HTMLElement {
+  return Object.assign(text, { dir: "auto" }, language ? { lang: language } : {});
+}
+
+function title(link: HTMLElement, card: Description, highlighter: Highlighter): HTMLElement {
   let inside = link;
   titleParts(card).forEach((part, at) => {
     if (at % 2 === 0) inside.append(...highlighter.marked(part));
     else if (part.startsWith("</")) inside = inside.parentElement ?? link;
     else inside = inside.appendChild(element(part.slice(1, -1)));
   });
-  return link;
+  return inLanguage(link, card.language);
 }
 
 function access(card: Card): HTMLElement {
   if (!card.handle)
-    return element("span", {}, card.path.includes("://") ? "A web page" : "A page of this site");
-  if (card.download === null) return element("span", { class: "print" }, "Print only");
+    return element(
+      "span",
+      {},
+      card.path.includes("://") ? _("A web page") : _("A page of this site"),
+    );
+  if (card.download === null) return element("span", { class: "print" }, _("Print only"));
   const link = {
     class: "online",
     href: card.download,
-    "aria-label": `Download ${plainTitle(card)}`,
+    "aria-label": _("Download {title}", { title: plainTitle(card) }),
   };
-  return element("span", {}, card.download ? element("a", link, "Download") : "File missing");
-}
-
-function dateInWords(date: string): string {
-  const [year, month = 0, day] = date.split("-").map(Number);
-  return [day, MONTHS[month - 1], year].filter(Boolean).join(" ");
+  return element("span", {}, card.download ? element("a", link, _("Download")) : _("File missing"));
 }
 
 export function pageLinks(state: State, page: number, pages: number): HTMLElement[] {
@@ -67,10 +92,10 @@ export function pageLinks(state: State, page: number, pages: number): HTMLElemen
     [1, page - 2, page - 1, page, page + 1, page + 2, pages].filter((to) => to >= 1 && to <= pages),
   );
   return [
-    ...(page > 1 ? [link(page - 1, "Previous")] : []),
+    ...(page > 1 ? [link(page - 1, _("Previous"))] : []),
     ...[...near].flatMap((to) =>
       to > 1 && !near.has(to - 1) ? [element("span", {}, "…"), link(to)] : link(to),
     ),
-    ...(page < pages ? [link(page + 1, "Next")] : []),
+    ...(page < pages ? [link(page + 1, _("Next"))] : []),
   ];
 }
