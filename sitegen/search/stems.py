@@ -48,7 +48,7 @@ def stem(word: str) -> str:
 
 def _russian_stem(word: str) -> str:
     """Snowball until nothing changes: once, it shortens `кредит` further than `кредита`."""
-    from snowballstemmer.russian_stemmer import RussianStemmer
+    from snowballstemmer.russian_stemmer import RussianStemmer  # type: ignore[import-untyped]
 
     if word in _EXCEPTIONS:
         return _EXCEPTIONS[word]

@@ -1,0 +1,79 @@
+"""A record's second language, in and out."""
+
+import pytest
+
+from sitegen.formats.redif import reader, writer
+from sitegen.model.records import Parallel
+from sitegen.model.text import RichText
+from tests.support.project import exported, paper, sitegen
+
+RUSSIAN = Parallel("ru", RichText("Цены <i>нефти</i>"), RichText("Они выросли."), ("нефть", "цены"))
+ENGLISH = "Title: Oil prices\nAbstract: They rose.\nKeywords: oil\n"
+NAMED = "X-Title-{0}: Цены <i>нефти</i>\nX-Abstract-{0}: Они\n выросли.\nX-Keywords-{0}: нефть; цены"
+
+
+def template(fields):
+    return f"Template-Type: ReDIF-Paper 1.0\n{fields}\nAuthor-Name: A Roe\nHandle: RePEc:abc:wpaper:1\n"
+
+
+def read(text):
+    reading = reader.read(text.encode(), "a.rdf")
+    return reading.records[0].record, reading.problems
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        *(ENGLISH + NAMED.format(name) for name in ("RU", "rus", "Russian")),
+        ENGLISH + "Title: Цены <i>нефти</i>\nAbstract: Они выросли.\nKeywords: нефть; цены",
+        "Keywords: нефть; цены\nAbstract: Они выросли.\n" + ENGLISH + "Title: Цены <i>нефти</i>",
+    ],
+)
+def test_redif_gives_a_second_language_by_name_or_by_repeating_a_field(fields):
+    document, problems = read(template(fields))
+    assert (document.title.html, document.abstract.html) == ("Oil prices", "They rose.")
+    assert (document.keywords, document.parallels, problems) == (("oil",), (RUSSIAN,), [])
+    assert read("".join(writer.write([document]))) == (document, [])
+
+
+def test_without_its_x_the_field_is_read_and_repecs_refusal_reported():
+    document, problems = read(template(ENGLISH + NAMED.format("RU").replace("X-", "")))
+    assert document.parallels == (RUSSIAN,)
+    assert problems[0].remedy == "Did you mean X-Title-RU?"
+
+
+def test_a_language_that_the_text_does_not_show_is_not_guessed():
+    document, _ = read(template("Title: Oil prices\nTitle: Ціни на нафту"))
+    assert document.parallels == (Parallel("", RichText("Ціни на нафту")),)
+    assert read("".join(writer.write([document])))[0] == document
+
+
+def test_other_repeats_and_local_fields_are_no_second_language():
+    fields = "Title: Цены\nAbstract: Раз.\nAbstract: Два.\nKeywords: цены\nKeywords: GDP\n"
+    document, _ = read(template(fields + "X-Title-Old: Secret\nX-Abstract-OK: yes"))
+    assert (document.abstract.html, document.keywords) == ("Раз. Два.", ("цены", "GDP"))
+    assert document.parallels == ()
+
+
+def test_the_exports_carry_it_and_jsonl_and_csv_read_it_back(project):
+    project.write("a.rdf", template(ENGLISH + NAMED.format("RU")) + "\n" + paper(2))
+    line = exported(project.content)[0]
+    assert line["parallels"] == [
+        {
+            "language": "ru",
+            "title": "Цены нефти",
+            "title_html": "Цены <i>нефти</i>",
+            "abstract": "Они выросли.",
+            "keywords": ["нефть", "цены"],
+        }
+    ]
+    written = {
+        name: sitegen("export", project.content, "--format", name).stdout
+        for name in ("jsonl", "csv", "ris")
+    }
+    assert "TT  - Цены нефти\n" in written["ris"]
+    for name in ("jsonl", "csv"):
+        project.write(f"../again.{name}", written[name])
+    assert exported(project.content.parent / "again.jsonl")[0]["parallels"] == line["parallels"]
+    del line["parallels"][0]["title_html"]
+    assert exported(project.content.parent / "again.csv")[0]["parallels"] == line["parallels"]
