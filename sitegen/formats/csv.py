@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Callable, Iterable, Iterator
 
+from sitegen.model.records import Parallel
 from sitegen.model.reference import Reference
 
 _COLUMNS: dict[str, Callable[[Reference], str]] = {
@@ -29,7 +30,15 @@ _COLUMNS: dict[str, Callable[[Reference], str]] = {
     "files": lambda r: " ".join(file.url for file in r.document.files),
     "author_emails": lambda r: "; ".join(a.email for a in r.document.authors if a.email),
     "path": lambda r: r.path,
+    "parallel_language": lambda r: _parallel(r).language,
+    "parallel_title": lambda r: _parallel(r).title.as_plain(),
+    "parallel_abstract": lambda r: _parallel(r).abstract.as_plain(),
+    "parallel_keywords": lambda r: "; ".join(_parallel(r).keywords),
 }
+
+
+def _parallel(reference: Reference) -> Parallel:
+    return next(iter(reference.document.parallels), Parallel(""))
 
 
 def write(references: Iterable[Reference]) -> Iterator[str]:

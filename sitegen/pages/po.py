@@ -2,35 +2,67 @@
 
 import gettext
 import io
+import re
+from collections.abc import Callable
 from pathlib import Path
 
-from babel.messages import Message
+from babel.messages import Catalog, Message
 from babel.messages.pofile import PoFileError, read_po
 
 from sitegen.errors import UsageError
 from sitegen.formats.reading import as_text
 from sitegen.pages.translation import PLACEHOLDER, Translation, message_key
 
+_CHARSET = re.compile(rb"charset=([\w-]+)")
+# Babel would take the last letter for a missing quotation mark.
+_UNQUOTED = re.compile(r'(?:msg\S+ +)?"(?:[^"\\]|\\.)*+(?:$|".)|msg\S+ +[^" ]')
+
 
 def read_into(translation: Translation, file: Path) -> None:
     """A message that is fuzzy, or lacks a form, stays as it was."""
-    try:
-        catalogue = read_po(io.StringIO(as_text(file.read_bytes())), abort_invalid=True)
-        if any(message.pluralizable for message in catalogue):
-            translation.plural_form = gettext.c2py(catalogue.plural_expr)
-    except PoFileError as error:
-        raise UsageError(f"{file}:{error.lineno + 1}: This line is not gettext's.") from None
-    except ValueError as error:
-        raise UsageError(f"{file}:1: The header cannot be read: {error}.") from None
+    catalogue = _parsed(file)
+    plural_form = _plural_rule(catalogue, file)
     for message in catalogue:
         originals, forms = _forms(message.id), _forms(message.string)
-        if message.id and all(forms) and not message.fuzzy:
-            _check_placeholders(message, file)
-            key = message_key(originals[0], message.context)
-            translation.messages[key] = forms
-            places = [place for place, _ in message.locations]
-            if not places or any(place.endswith(".ts") for place in places):
-                translation.script_messages.add(key)
+        if not message.id or not all(forms) or message.fuzzy:
+            continue
+        _check_placeholders(message, file)
+        key = message_key(originals[0], message.context)
+        translation.messages[key] = forms
+        if message.pluralizable:
+            translation.plural_form = plural_form
+        places = [place for place, _ in message.locations]
+        if not places or any(place.endswith(".ts") for place in places):
+            translation.script_messages.add(key)
+
+
+def _parsed(file: Path) -> Catalog:
+    data = file.read_bytes()
+    declared = found[1].decode() if (found := _CHARSET.search(data)) else ""
+    text = as_text(data, declared).lstrip("\ufeff")
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
+        if _UNQUOTED.match(line.strip()):
+            remedy = 'Put the text between quotation marks, and write \\" for one inside it.'
+            raise UsageError(f"{file}:{number}: {remedy}")
+    language = re.split("[-_]", file.stem.lower())[0]
+    try:
+        return read_po(io.StringIO(text, newline=None), language, abort_invalid=True)
+    except PoFileError as error:
+        reason = str(error).rpartition(" on ")[0]
+        raise UsageError(f"{file}:{error.lineno + 1}: This is not gettext: {reason}.") from None
+    except (ValueError, LookupError) as error:
+        raise UsageError(f"{file}:1: The catalogue cannot be read: {error}.") from None
+
+
+def _plural_rule(catalogue: Catalog, file: Path) -> Callable[[int], int]:
+    """That of the header, or else the one that Babel knows for the file's language."""
+    try:
+        rule: Callable[[int], int] = gettext.c2py(catalogue.plural_expr)
+        if all(0 <= rule(count) < min(catalogue.num_plurals, 10) for count in range(200)):
+            return rule
+    except (ValueError, ArithmeticError):
+        pass
+    raise UsageError(f"{file}:1: The header's Plural-Forms does not give each number a form.")
 
 
 def _forms(text: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]:

@@ -60,6 +60,8 @@ def find_theme(name: str, content: Path) -> Theme:
             digest.update(ascii(file.location).encode() + Path(file.location).read_bytes())
     theme = Theme(folders, digest.hexdigest())
     _compile_own_templates(theme)
+    for catalogue in (content / "theme/locales").glob("[!.]*.po"):  # For its faults, likewise.
+        translation_of(theme, catalogue.stem.replace("_", "-"))
     return theme
 
 

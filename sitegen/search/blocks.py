@@ -94,8 +94,9 @@ def _facets(document: Document, row: Row) -> Iterator[str]:
     yield f"series {series_of(document.handle)}"
     if document.date:
         yield f"date {document.date.as_iso()}"
-    if document.language:
-        yield f"language {document.language}"
+    if document.language or document.parallels:
+        languages = [document.language, *(each.language for each in document.parallels)]
+        yield from (f"language {each}" for each in dict.fromkeys(languages) if each)
     if row.arrival == "new":
         yield f"added {row.first_seen}"
     for code in document.jel:

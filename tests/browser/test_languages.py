@@ -55,9 +55,7 @@ def root(russian):
 def test_a_russian_word_is_found_in_forms_that_no_record_has(reader, root):
     reader.open(root)
     for number, forms in enumerate(PARADIGMS):
-        assert {form: reader.items(form) for form in forms.split()} == dict.fromkeys(
-            forms.split(), [str(number)]
-        )
+        assert [form for form in forms.split() if reader.items(form) != [str(number)]] == []
     found = {
         "рыно*": "0",
         "рынк*": "0",

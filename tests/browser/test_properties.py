@@ -219,7 +219,7 @@ TOKENISED = {
 
 
 def test_python_and_the_browser_analyse_words_alike(reader):
-    source = 'export * from "./words"; export * from "./layout"; export { stem } from "./index";'
+    source = 'export * from "./words"; export * from "./layout"; export * from "./stems";'
     command = [ROOT / "node_modules/.bin/esbuild", "--bundle", "--global-name=ours"]
     bundle = subprocess.run(
         command,
@@ -246,6 +246,6 @@ def test_python_and_the_browser_analyse_words_alike(reader):
             *WORDS,
         }
     )
-    assert reader.page.evaluate("(words) => words.map(ours.stem)", words) == [
-        stem(word) for word in words
-    ]
+    words = [word for word in words if word.isascii()]  # Russian is in test_languages.py.
+    stemming = "async (words) => words.map(await ours.stemmerFor(undefined, ''))"
+    assert reader.page.evaluate(stemming, words) == [stem(word) for word in words]

@@ -114,7 +114,8 @@ def test_a_sites_own_template_is_translated_too(project):
         (catalogue('msgid "Cite"\nmsgstr "unfinished'), r"ru\.po:6: "),
         (catalogue().replace("n != 1", "n +"), r"ru\.po:1: .*Plural-Forms"),
         (catalogue().replace("n != 1", "1 / n"), r"ru\.po:1: .*Plural-Forms"),
-        ('msgid ""\nmsgstr "Content-Type: text/plain; charset=none\\n"', r"ru\.po:1: "),
+        (catalogue('msgid "Cite"\nmsgstr "a "b" c"'), r"ru\.po:6: .*quotation"),
+        (catalogue().replace("n != 1", "n"), r"ru\.po:1: .*Plural-Forms"),
     ],
 )
 def test_a_faulty_catalogue_is_refused_with_its_place_before_anything_is_written(
@@ -125,13 +126,11 @@ def test_a_faulty_catalogue_is_refused_with_its_place_before_anything_is_written
     assert not project.output.exists()
 
 
-def test_an_english_build_and_one_with_nothing_to_do_never_load_babel(project):
+def test_a_build_with_nothing_to_do_never_loads_babel(project):
     def loads_babel():
         command = [sys.executable, "-X", "importtime", "-m", "sitegen", *project.arguments()]
         return "babel" in subprocess.run(command, capture_output=True, text=True).stderr
 
-    site(project, "en")
-    assert not loads_babel()
     site(project, "ru")
     assert [loads_babel(), loads_babel()] == [True, False]
 

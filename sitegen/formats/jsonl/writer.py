@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import json, to_builtins
 
 from sitegen.model.handle import series_of
-from sitegen.model.records import Authorship, Document
+from sitegen.model.records import Authorship, Document, Parallel
 from sitegen.model.reference import Reference
 from sitegen.model.text import RichText
 
@@ -38,11 +38,24 @@ def _line(document: Document, more: dict[str, str]) -> str:
         "record": None,
         "editors": [_person(editor) for editor in document.editors],
         "revised": [date.as_iso() for date in document.revised],
+        "parallels": [_parallel(each) for each in document.parallels],
         "title_html": _html_if_needed(document.title),
         "abstract_html": _html_if_needed(document.abstract),
     }
     filled = {name: value for name, value in optional.items() if value and name not in always}
     return json.encode(always | filled).decode() + "\n"
+
+
+def _parallel(parallel: Parallel) -> dict[str, object]:
+    values = {
+        "language": parallel.language,
+        "title": parallel.title.as_plain(),
+        "title_html": _html_if_needed(parallel.title),
+        "abstract": parallel.abstract.as_plain(),
+        "abstract_html": _html_if_needed(parallel.abstract),
+        "keywords": parallel.keywords,
+    }
+    return {name: value for name, value in values.items() if value}
 
 
 def _html_if_needed(text: RichText) -> str:

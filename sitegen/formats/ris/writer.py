@@ -11,6 +11,8 @@ def write(references: Iterable[Reference]) -> Iterator[str]:
     for reference in references:
         document = reference.document
         more = [("AB", document.abstract.as_plain()), *(("KW", word) for word in document.keywords)]
+        for parallel in document.parallels:
+            more += [("TT", parallel.title.as_plain()), *(("KW", w) for w in parallel.keywords)]
         yield entry(reference, more) + "\n"
 
 
