@@ -8,7 +8,8 @@ from lxml import etree
 
 from sitegen.formats.draft import WRONG_FORMAT, Collector, Draft
 from sitegen.formats.dublin_core import draft_of
-from sitegen.formats.reading import DAMAGED, Hints, Reading, as_text
+from sitegen.formats.html.page import decoded
+from sitegen.formats.reading import DAMAGED, Hints, Reading
 from sitegen.model.problem import Fault, quoted
 
 NO_RECORDS = Fault("no-records", "note", "It adds nothing to the catalogue.", "")
@@ -88,9 +89,7 @@ def _collect(reply: Reply, collector: Collector) -> None:
 
 def parse(data: bytes, charset: str = "") -> Reply:
     """What stands before any damage is kept."""
-    from bs4.dammit import EncodingDetector
-
-    text = as_text(data, charset or EncodingDetector.find_declared_encoding(data) or "")
+    text = decoded(data, charset)
     if not (root := _ROOT.search(text)):
         is_page = re.search(r"(?i)<(?:!doctype html|html|body)", text[:2000])
         return Reply(damage=f"is {'a web page, ' if is_page else ''}not an OAI-PMH reply")

@@ -7,6 +7,9 @@ import pytest
 from sitegen import formats
 from sitegen.formats import pdf
 from sitegen.formats.reading import NO_HINTS, Hints
+from tests.support.nightly import Nightly
+from tests.support.repository import reply
+from tests.support.web import serving
 
 CAUSES = {
     "zenodo-error-badArgument.xml": "badArgument",
@@ -48,6 +51,21 @@ def test_each_reply_gives_a_record_for_each_header_that_is_not_marked_deleted(da
         assert len(records) == file.read_bytes().count(b"<header>") > 0, file.name
         assert [p.message for p in problems if p.severity == "error"] == [], file.name
         assert all(located.record.online for located in records), file.name
+
+
+@pytest.mark.parametrize("name", ["bepress-calpoly", "dspace-hacettepe", "rcaap-pt"])
+def test_a_real_list_is_harvested_through_its_tokens(data, project, name):
+    parts = [file.read_text("utf-8") for file in sorted(data.glob(f"formats/oai/{name}-*"))]
+    tokens = [None, *re.findall(r">([^<>]+)</resumptionToken>", "".join(parts))]
+    replies = dict(zip(tokens, parts, strict=True))
+
+    def answer(asked):
+        is_list = asked.query["verb"] == "ListRecords"
+        asked.send(replies[asked.query.get("resumptionToken")] if is_list else reply("<Identify/>"))
+
+    with serving({"oai": answer}) as web:
+        nightly = Nightly(project, "oai", web.url + "oai").run()
+    assert len(nightly.records()) == "".join(parts).count("<header>") > 100
 
 
 def test_a_thesis_is_dated_by_its_year_and_not_by_its_deposit(data):

@@ -171,6 +171,12 @@ def test_a_list_page_is_read_by_selectors():
     assert (families(first), families(second)) == (["Roe", "Doe"], ["Poe", "Moe"])
 
 
+def test_a_record_without_its_end_tag_takes_nothing_from_the_next():
+    html = "<div><b>One</b><div><b>Two</b><i>Ann Roe</i><div><b>Three</b><i>Bo Doe</i>"
+    records, _ = read(html, record="div", title="b", authors="i")
+    assert [families(located.record) for located in records] == [[], ["Roe"], ["Doe"]]
+
+
 def test_a_selector_reaches_the_next_sibling():
     html = "<dl><dt>One<dd><i>Ann Roe</i><dt>Two</dt><dt>Three<dd><i>Bo Doe</i></dl>"
     records, _ = read(html, record="dt", title=":scope", authors="+ dd i")

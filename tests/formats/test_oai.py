@@ -115,6 +115,8 @@ def test_an_article_has_its_journal_and_its_restriction():
         f"<b>Notice</b>: x{THREE}<br />\n<b>Notice</b>: y",
         THREE.replace("Paper", "Pa\x0b&#27;&#x1B;per"),
         THREE.replace("UTF-8", "UTF-16").encode("utf-16"),
+        THREE.replace("UTF-8", "UTF-16"),
+        THREE.replace("UTF-8", "UTF-16") + " ",
         THREE.encode("utf-8-sig"),
     ],
 )

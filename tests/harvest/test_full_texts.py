@@ -119,6 +119,13 @@ def test_a_file_that_the_record_and_its_landing_page_name_is_fetched_once(projec
     assert web.asked().count("b.pdf") == 1
 
 
+@pytest.mark.parametrize("link", ["http://[", "http://127.0.0.1:99999/", "file:///a.pdf", "a\0b"])
+def test_an_address_that_is_none_costs_only_its_text(web, nightly, link):
+    web.files["b"] = LANDING.format(link)
+    offer(web, "http://127.0.0.1:99999/a.pdf", "b", "a.pdf")
+    assert texts(nightly.run(), web, "a.pdf") == ["alpha"]
+
+
 def test_a_text_goes_with_its_record(web, nightly):
     nightly.run()
     offer(web, "a.pdf")

@@ -41,7 +41,7 @@ def read(html: str, page: Page, file: str, hints: Hints) -> Reading:
     if mistake := _mistake_in(selectors):
         collector.report(WRONG_FORMAT, 1, mistake, remedy="Correct the source's selectors.")
         return collector.reading
-    entries = [_Entry(tag, selectors) for tag in _soup(html).select(selectors["record"])]
+    entries = _entries(_soup(html), selectors)
     # A table's header, or a heading between years, is an entry in which nothing is found.
     for entry in (entry for entry in entries if any(entry.found.values())):
         draft = entry.draft()
@@ -72,6 +72,17 @@ def _mistake_in(selectors: Mapping[str, str]) -> str:
         except (soupsieve.SelectorSyntaxError, NotImplementedError):
             return f"The {name} selector {quoted(selector)} is no CSS selector."
     return ""
+
+
+def _entries(soup: "Tag", selectors: Mapping[str, str]) -> list["_Entry"]:
+    """A record without its end tag holds all that follow, whose fields are not its own."""
+    records = soup.select(selectors["record"])
+    known, entries = set(map(id, records)), []
+    for record in reversed(records):
+        entries.append(_Entry(record, selectors))
+        if any(id(parent) in known for parent in record.parents):
+            record.extract()
+    return entries[::-1]
 
 
 def _soup(html: str) -> "Tag":

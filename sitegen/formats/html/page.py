@@ -67,9 +67,11 @@ def text_of(data: bytes, charset: str = "") -> str:
 
 
 def decoded(data: bytes, charset: str = "") -> str:
+    """HTML or XML. What declares UTF-16 in single bytes has been converted since."""
     from bs4.dammit import EncodingDetector
 
-    return as_text(data, charset or EncodingDetector.find_declared_encoding(data, True) or "")
+    declared = EncodingDetector.find_declared_encoding(data, is_html=True) or ""
+    return as_text(data, charset or ("" if declared.startswith("utf-16") else declared))
 
 
 def parse(data: bytes, charset: str = "") -> Page:
