@@ -3,6 +3,7 @@
 import datetime
 import difflib
 import re
+from collections.abc import Iterable
 
 from msgspec import Struct
 
@@ -11,6 +12,27 @@ MONTHS = (
     *("July", "August", "September", "October", "November", "December"),
 )
 _MONTH_NAMES = [month.lower() for month in MONTHS]
+# French, German, Spanish, Italian, Portuguese and Russian, whose words have several cases.
+_FOREIGN_MONTHS = [
+    re.compile(names)
+    for names in (
+        "janv(?:ier)?|januar|enero|gennaio|janeiro|янв(?:ар[ьяе])?",
+        "févr?(?:ier)?|februar|febrero|febbraio|fevereiro|фев(?:р|рал[ьяе])?",
+        "mars|märz?|mrz|marzo|março|мар(?:т[ае]?)?",
+        "avr(?:il)?|abr(?:il)?|aprile|апр(?:ел[ьяе])?",
+        "maio?|mayo|maggio|ма[йяе]",
+        "juin|juni|junio|giugno|junho|июн[ьяе]?",
+        "juil(?:let)?|juli|julio|luglio|julho|июл[ьяе]?",
+        "août|agosto|авг(?:уст[ае]?)?",
+        "septembre|septiembre|settembre|setembro|сен(?:т|тябр[ьяе])?",
+        "octobre|okt(?:ober)?|octubre|ottobre|outubro|окт(?:ябр[ьяе])?",
+        "novembre|noviembre|novembro|ноя(?:б|бр[ьяе])?",
+        "déc(?:embre)?|dez(?:ember|embro)?|diciembre|dicembre|дек(?:абр[ьяе])?",
+    )
+]
+_TIME = re.compile(
+    r"(?i)(?<=\d),?[T ](?:at )?\d\d?:\d\d(?::[\d.]+)? ?(?:[AP]M|Z|UTC|GMT|[+-][\d:]+)?$"
+)
 _YEARS = range(1000, 2200)
 _YEAR_FIRST = re.compile(
     r"(\d{4})(?:[-/. ](\d\d?)(?:[-/. ](\d\d?)(?:[T ]\d\d?:.*)?)?|(\d\d)(\d\d)?)?"
@@ -44,7 +66,7 @@ class DoubtfulDateError(ValueError):
 
 def parse_date(text: str) -> Date:
     text = text.strip(" .")
-    if match := _YEAR_FIRST.fullmatch(text):
+    if match := _YEAR_FIRST.fullmatch(text) or _YEAR_FIRST.fullmatch(text := _tidied(text)):
         year, month, day = match[1], match[2] or match[4], match[3] or match[5]
         return _checked(int(year), int(month or 0), int(day or 0))
     if match := _YEAR_LAST.fullmatch(text):
@@ -55,11 +77,36 @@ def parse_date(text: str) -> Date:
     return _in_words(int(years.pop()), _YEAR.sub(" ", text))
 
 
+def day_comes_first(dates: Iterable[str]) -> bool | None:
+    """The order of dates from one hand, if some of them show it and none contradicts it."""
+    orders = set()
+    for text in dates:
+        if (match := _YEAR_LAST.fullmatch(_tidied(text))) and match[1]:
+            first, second = (int(match[group]) > len(MONTHS) for group in (1, 3))
+            orders |= {first} if first != second else set()
+    return orders.pop() if len(orders) == 1 else None
+
+
+def in_order(text: str, *, day_first: bool) -> str:
+    """A date such as 03/04/2005 with its year first, and any other as it is."""
+    if not (match := _YEAR_LAST.fullmatch(_tidied(text))) or not match[1]:
+        return text
+    return f"{match[4]}-{match[3]}-{match[1]}" if day_first else f"{match[4]}-{match[1]}-{match[3]}"
+
+
+def _tidied(text: str) -> str:
+    """Without a time, the words for year, month and day, and spaces between its numbers."""
+    text = re.sub(r"(?<=\d) ?(?:г\.?|года?|[日일])$", "", _TIME.sub("", text))
+    return re.sub(r"(?<=\d) ?([-/.]) ?(?=\d)", r"\1", re.sub("[年月년월] ?", "-", text)).strip("-")
+
+
 def parse_month(text: str) -> int:
     """The first month that a number, a name or a range of them gives; 0 if there is none."""
     if number := re.fullmatch(r"(\d\d?)(?:\s*[-–/]\s*\d\d?)?", text):
         return int(number[1]) if int(number[1]) <= len(MONTHS) else 0
-    for word in re.findall("[a-z]{3,}", text.lower())[:8]:
+    for word in re.findall(r"[^\W\d_]{3,}", text.lower())[:8]:
+        if found := [n for n, month in enumerate(_FOREIGN_MONTHS, 1) if month.fullmatch(word)]:
+            return found[0]
         names = [name for name in _MONTH_NAMES if name.startswith(word)]
         if names := names or difflib.get_close_matches(word, _MONTH_NAMES, 1, 0.85):
             return _MONTH_NAMES.index(names[0]) + 1

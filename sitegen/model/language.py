@@ -6,7 +6,7 @@ _CODE = re.compile(r"([a-z]{2})(?:[-_][a-z]{2,4})?")
 _CODES = {
     name: names[:2]
     for names in (
-        "en eng english", "ru rus russian русский", "de deu ger german deutsch",
+        "en eng english английский англ", "ru rus russian русский рус", "de deu ger german deutsch",
         "fr fra fre french français", "es spa spanish español", "it ita italian italiano",
         "pt por portuguese português", "zh zho chi chinese", "ja jpn japanese",
         "tr tur turkish türkçe", "pl pol polish", "nl nld dut dutch", "uk ukr ukrainian",

@@ -11,21 +11,28 @@ _ACCENTS = dict(
     )
 )
 _ACCENTED = re.compile(
-    r"""(\{)?\\(?:([`'^~=."])|([urHvdck])(?=\{))"""
-    r"(?:\{(?:\\(?=[ij]))?([A-Za-z])\}|([A-Za-z]))(?(1)\})"
+    r"""(\{)?\\(?:([`'^~=."])|([urHvdck])(?=\{| [A-Za-z\\]) ?)"""
+    r"(?:\{(?:\\(?=[ij]))?([^\W\d_]) ?\}|([^\W\d_])|\\([ij])(?![A-Za-z])(?: |\{\})?)(?(1)\})"
 )
-_LETTERS = {"ss": "ß", "o": "ø", "O": "Ø", "l": "ł", "L": "Ł", "ae": "æ", "aa": "å", "AA": "Å"}
-_LETTER = re.compile(r"\{\\(ss|[oOlL]|ae|aa|AA)\}|\\(ss|[oOlL]|ae|aa|AA)\{\}")
-_TAGS = {
+_LETTERS = dict(
+    zip(
+        "ss o O l L ae AE oe OE aa AA i dh DH th TH dj DJ".split(),
+        "ßøØłŁæÆœŒåÅıðÐþÞđĐ",
+        strict=True,
+    )
+)
+_LETTER = re.compile(rf"(\{{)?\\({'|'.join(_LETTERS)})(?(1) ?\}}|(?:\{{\}}| |(?=[,}}]|$)))")
+TAGS = {
     "textit": "i",
     "emph": "i",
+    "mkbibemph": "i",
     "textbf": "b",
     "textsubscript": "sub",
     "textsuperscript": "sup",
 }
-_STYLED = re.compile(
-    r"\\(textit|emph|textbf|textsubscript|textsuperscript|textsc|texttt)\{([^{}]*)\}"
-)
+_STYLED = re.compile(rf"\\({'|'.join(TAGS)}|text(?:sc|tt|sf|rm)?)\{{([^{{}}]*)\}}")
+_SWITCHED = re.compile(r"\{\\(em|it|bf) ([^{}]*)\}")
+_COMMAND_END = re.compile(r"""\\(?:text[a-z]+|emph|[`'^~=."urHvdck])$""")
 _ESCAPED = re.compile(r"\\([&%#_$])")
 _QUOTATION = re.compile(r"``([^`]{1,300}?)(?:''|\")")
 
@@ -45,19 +52,47 @@ _SPECIAL = re.compile(r"[&%#_${}\\~^<>]")
 
 def from_tex(text: str) -> str:
     """Accents become letters and emphasis becomes tags. Other commands, and `$`, stay as typed."""
-    text = _ACCENTED.sub(_accented, text)
-    text = _LETTER.sub(lambda m: _LETTERS[m[1] or m[2]], text)
-    text = _STYLED.sub(_styled, text)
+    text = _STYLED.sub(_styled, with_letters(text))
+    text = _SWITCHED.sub(lambda m: f"<b>{m[2]}</b>" if m[1] == "bf" else f"<i>{m[2]}</i>", text)
     return _QUOTATION.sub(r"“\1”", _ESCAPED.sub(r"\1", text))
 
 
+def with_letters(text: str) -> str:
+    """Twice, for the two accents that a Vietnamese letter may have."""
+    if "\\" not in text:
+        return text
+    text = _ACCENTED.sub(_accented, _ACCENTED.sub(_accented, text))
+    return _LETTER.sub(lambda m: _braced(m, _LETTERS[m[2]]), text)
+
+
 def _accented(match: re.Match[str]) -> str:
-    return unicodedata.normalize("NFC", (match[4] or match[5]) + _ACCENTS[match[2] or match[3]])
+    letter = (match[4] or match[5] or match[6]) + _ACCENTS[match[2] or match[3]]
+    return _braced(match, unicodedata.normalize("NFC", letter))
+
+
+def _braced(match: re.Match[str], letter: str) -> str:
+    """Braces around a letter go with it, unless they are the argument of a command."""
+    is_argument = match[1] and _COMMAND_END.search(
+        match.string, max(match.start() - 20, 0), match.start()
+    )
+    return f"{{{letter}}}" if is_argument else letter
 
 
 def _styled(match: re.Match[str]) -> str:
-    tag = _TAGS.get(match[1])
+    tag = TAGS.get(match[1])
     return f"<{tag}>{match[2]}</{tag}>" if tag else match[2]
+
+
+def formula_as_tex(formula: str) -> str:
+    """pdfLaTeX reads no letter outside ASCII in maths."""
+    if formula.isascii():
+        return formula
+    from pylatexenc.latexencode import unicode_to_latex
+
+    def spelt(character: re.Match[str]) -> str:
+        return rf"\mbox{{{unicode_to_latex(character[0], unknown_char_warning=False)}}}"
+
+    return re.sub(r"[^\x00-\x7f]", lambda m: f"{{{spelt(m)}}}", formula)
 
 
 def as_tex(text: str) -> str:

@@ -1,12 +1,14 @@
-"""Harvested text. Of its markup only emphasis, subscripts and superscripts survive."""
+"""Harvested text. Of its markup only emphasis, subscripts, superscripts and maths survive."""
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html.entities import html5
 
 from msgspec import Struct
 
+from sitegen.model.mathml import as_mathml, plain_of, tex_of
+from sitegen.model.maths import decoded, split_maths, with_symbols
 from sitegen.model.repair import repaired
 from sitegen.model.tex import from_tex
 
@@ -37,44 +39,58 @@ _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|([A-Za-z][A-Za-z0-9]{1
 _TEX_DOCUMENT = re.compile(
     r"\\documentclass.{0,1000}?\\begin\{document\}(.{0,1000}?)\\end\{document\}"
 )
-_NEEDS_CARE = re.compile(r"[^ -%'-;=-\[\]-_a-~]")  # All but printable ASCII without & < \ `
+_NEEDS_CARE = re.compile(r"[^ -#%'-;=-\[\]-_a-~]")  # All but printable ASCII without $ & < \ `
 _OUR_TAG = re.compile(r"(</?(?:i|b|sub|sup)>)")
+_FORMULA = re.compile(r'(<math alttext="[^"<]*+">(?:[^<]++|<(?!/?math))*+</math>)')
+# While the text around it is made safe, a formula's place is kept by what no text can hold.
+_PLACE = re.compile("\ufdd0(\\d+)\ufdd1")
+_UNSURE = re.compile(r"[\\`$]|[^\x00-\x7f]")
 
 
 class RichText(Struct, frozen=True, array_like=True, gc=False):
     html: str = ""
-    """Escaped text within balanced `i`, `b`, `sub` and `sup` elements, and nothing else."""
+    """Escaped text and `math` elements within balanced `i`, `b`, `sub` and `sup`, and no more."""
 
     @classmethod
     def from_source(cls, text: str) -> "RichText":
         text = repaired(text)
-        if "\\" in text or "``" in text:
-            text = from_tex(_TEX_DOCUMENT.sub(r"\1", text))
+        if "\\" in text or "$" in text or "``" in text:
+            return cls(_tex_as_html(text))
         if "<" not in text and "&" not in text:
             return cls(text.replace(">", "&gt;"))
-        return cls(" ".join("".join(_safe_parts(text)).split()))
+        return cls(_safe_html(text))
 
     @classmethod
     def from_html(cls, markup: str) -> "RichText":
         """Gives back the value whose `html` this is, and makes any other markup safe."""
-        return cls.from_source(re.sub(r"[\\`]|[^\x00-\x7f]", lambda m: f"&#{ord(m[0])};", markup))
+        return cls.from_source(_spelt_out(markup))
 
     def as_plain(self) -> str:
         text = self.html
         if "<" in text:
-            text = " ".join(_OUR_TAG.sub("", text).split())
+            text = " ".join(_OUR_TAG.sub("", self.without_mathml()).split())
         return _unescaped(text) if "&" in text else text
+
+    def without_mathml(self) -> str:
+        """The HTML, with each formula as plain text."""
+        if "<math" not in self.html:
+            return self.html
+        return _FORMULA.sub(lambda m: html.escape(plain_of(m[0]), quote=False), self.html)
 
     def as_source(self) -> str:
         """The simplest text that `from_source` reads as this value."""
-        simplest = _unescaped(self.html)
-        if RichText.from_source(simplest) == self:
-            return simplest
-        return re.sub(r"[\\`]|[^\x00-\x7f]", lambda m: f"&#{ord(m[0])};", self.html)
+        for delimited in ("${}$", r"\({}\)") if "<math" in self.html else ("",):
+            simplest = _rewritten(self.html, _unescaped, delimited.format)
+            if RichText.from_source(simplest) == self:
+                return simplest
+        return _spelt_out(self.html)
 
     def parts(self) -> list[str]:
-        """Plain text and tags by turns: the tags have the odd indices."""
-        return [_unescaped(part) for part in _OUR_TAG.split(self.html)]
+        """Plain text and markup by turns. The odd indices have a tag, or a formula as `$TeX$`."""
+        parts: list[str] = []
+        for index, part in enumerate(_FORMULA.split(self.html)):
+            parts += [f"${tex_of(part)}$"] if index % 2 else map(_unescaped, _OUR_TAG.split(part))
+        return parts
 
     def __html__(self) -> str:
         return self.html
@@ -88,7 +104,7 @@ def plain_text(source: str) -> str:
     if not _NEEDS_CARE.search(source) and "  " not in source:
         return source.strip()
     text = repaired(source)
-    if "<" in text or "&" in text or "\\" in text or "``" in text:
+    if "<" in text or "&" in text or "\\" in text or "$" in text or "``" in text:
         return RichText.from_source(text).as_plain()
     return text
 
@@ -96,6 +112,31 @@ def plain_text(source: str) -> str:
 def plain_source(text: str) -> str:
     """The simplest text that `plain_text` reads as this one."""
     return RichText(html.escape(text, quote=False)).as_source()
+
+
+def _tex_as_html(text: str) -> str:
+    parts = split_maths(_TEX_DOCUMENT.sub(r"\1", text))
+    kept = (f"\ufdd0{index}\ufdd1" if index % 2 else part for index, part in enumerate(parts))
+    markup = _safe_html(with_symbols(from_tex("".join(kept))))
+    return _PLACE.sub(lambda place: as_mathml(decoded(parts[int(place[1])])), markup)
+
+
+def _safe_html(text: str) -> str:
+    return " ".join("".join(_safe_parts(text)).split())
+
+
+def _rewritten(markup: str, text: Callable[[str], str], formula: Callable[[str], str]) -> str:
+    parts = enumerate(_FORMULA.split(markup))
+    return "".join(formula(tex_of(part)) if index % 2 else text(part) for index, part in parts)
+
+
+def _spelt_out(markup: str) -> str:
+    """With an entity for each character that could be mended or taken for TeX."""
+
+    def text(part: str) -> str:
+        return _UNSURE.sub(lambda character: f"&#{ord(character[0])};", part)
+
+    return _rewritten(markup, text, lambda tex: rf"\({text(html.escape(tex, quote=False))}\)")
 
 
 def _unescaped(text: str) -> str:

@@ -51,7 +51,13 @@ sources = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=14).m
             "Q&amp;A, 50%, Émile, Schröder, ça, <i>x</i>",
         ),
         (r"From $5 to $10, \beta and ``quotes''", r"From $5 to $10, \beta and “quotes”"),
-        (r"\documentclass{aastex}\usepackage{bm}\begin{document}$x^2$\end{document}", "$x^2$"),
+        (r"7\times, Hi\rightarrowEn, \alpha=0, \other", r"7×, Hi→En, α=0, \other"),
+        (r"C:\beta and pdf\alpha.pdf", r"C:\beta and pdf\alpha.pdf"),
+        (r"Bj\o rn, Mart\'{\i}n, {\em Fran\c cois}", "Bjørn, Martín, <i>François</i>"),
+        (
+            r"\documentclass{aastex}\usepackage{bm}\begin{document}$x^2$\end{document}",
+            '<math alttext="x^2"><msup><mi>x</mi><mn>2</mn></msup></math>',
+        ),
         (
             "de\x0cned payo\x0b, re\rect, fl\ructuate, e\x0ecient",
             "defined payoff, reflect, fluctuate, efficient",
@@ -68,7 +74,7 @@ def test_only_emphasis_and_indices_survive(source, html):
 
 @given(sources)
 def test_the_html_is_always_safe_and_says_what_the_plain_text_says(source):
-    rich = RichText.from_source(source)
+    rich = RichText(RichText.from_source(source).without_mathml())
     assert "<" not in re.sub("</?(i|b|sub|sup)>", "", rich.html)
     shown = lxml.html.fragment_fromstring(f"<p>{rich.html}</p>").text_content()
     assert shown.split() == rich.as_plain().split()

@@ -1,4 +1,4 @@
-"""BibTeX, in UTF-8."""
+"""Documents as BibTeX, in UTF-8."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,7 +8,7 @@ from sitegen.model.date import MONTHS
 from sitegen.model.name import Name
 from sitegen.model.records import Authorship
 from sitegen.model.reference import Reference
-from sitegen.model.tex import as_tex
+from sitegen.model.tex import as_tex, formula_as_tex
 from sitegen.model.text import RichText
 
 _TYPES = {
@@ -41,6 +41,10 @@ def write(references: Iterable[Reference]) -> Iterator[str]:
         more = {
             "abstract": _rich(document.abstract),
             "keywords": as_tex("; ".join(document.keywords)),
+            "jel": " ".join(document.jel),
+            "language": document.language,
+            "handle": _verbatim(document.handle),
+            "day": str(document.date.day or "") if document.date else "",
         }
         yield entry(reference, more) + "\n\n"
 
@@ -73,19 +77,26 @@ def _fields(reference: Reference) -> dict[str, str]:
         # The inner braces keep the capitals of proper nouns, which no rule can tell from the rest.
         "title": f"{{{_rich(document.heading)}}}",
         **{name: as_tex(value) for name, value in plain.items() if value},
-        "doi": document.doi.replace("{", "%7B").replace("}", "%7D").replace("\\", "%5C"),
+        "doi": _verbatim(document.doi),
         "url": reference.url,
         "year": str(document.date.year) if document.date else "",
     }
+
+
+def _verbatim(text: str) -> str:
+    return text.replace("{", "%7B").replace("}", "%7D").replace("\\", "%5C")
 
 
 def _rich(text: RichText) -> str:
     if "<" not in text.html:
         return as_tex(text.as_plain())
     return "".join(
-        _COMMANDS.get(part, "}") if index % 2 else as_tex(part)
-        for index, part in enumerate(text.parts())
+        _markup(part) if index % 2 else as_tex(part) for index, part in enumerate(text.parts())
     )
+
+
+def _markup(part: str) -> str:
+    return formula_as_tex(part) if part.startswith("$") else _COMMANDS.get(part, "}")
 
 
 def _names(people: tuple[Authorship, ...]) -> str:
