@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from sitegen.formats.reading import MAX_FIELD_CHARACTERS, Hints, Located, Reading, as_text
-from sitegen.model.date import Date, DoubtfulDateError, parse_date
+from sitegen.formats.reading import DAMAGED, MAX_FIELD_CHARACTERS, Hints, Located, Reading, as_text
+from sitegen.model.date import Date, DoubtfulDateError, parse_date, parse_month
 from sitegen.model.jel import parse_jel
 from sitegen.model.language import parse_language
 from sitegen.model.problem import Fault, Problem, quoted
@@ -19,7 +19,9 @@ BAD_DATE = Fault(
     "bad-date", "warning", "Only what is certain of the date is kept.", "Write it like 2004-05-17."
 )
 
-_REPEC_HANDLE = re.compile(r"(?i)repec:[a-z0-9]{3}:[a-z0-9]{6}:\S+")
+_HANDLE = re.compile(r"(?i)(?:repec:[a-z0-9]{3}:[a-z0-9]{6}|local:[^\s:]+:[^\s:]+):\S+")
+_HANDLE_SYSTEM = re.compile(r"(?i)(?:hdl:|https?://hdl\.handle\.net/)?(\d[\d.]*/\S+)")
+_NO_DATE = re.compile(r"(?i)n\.? ?d\.?|no date|undated|forthcoming|in press|to appear|в печати")
 _WEB_PAGE = re.compile(r"(?i)\s*+(?:<[?!][^>]{0,500}>\s*+){0,5}<(?:html|head|body|title|h1)\b")
 _PAGE_TITLE = re.compile(r"(?i)<(?:title|h1)[^<>]{0,200}>([^<]{1,200})")
 _SIGNATURES = {
@@ -28,7 +30,7 @@ _SIGNATURES = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
     b"\x1f\x8b": "compressed with gzip",
 }
-_SCHEME = re.compile(r"(?i)(?!file:)[a-z][a-z0-9+.-]+:")
+_SCHEME = re.compile(r"(?i)(?!file:|internal-pdf:)[a-z][a-z0-9+.-]+:")
 # The first that matches wins: a "book section" is no book, and a "working paper" no article.
 _TYPE_WORDS: dict[DocumentType, re.Pattern[str]] = {
     "paper": re.compile("working|discussion|preprint|report|rprt|thes|препринт"),
@@ -70,6 +72,8 @@ class Draft:
     local_files: list[str] = field(default_factory=list)
     details: dict[str, str] = field(default_factory=dict)
     """By the name of any other text attribute of `Document`: `number`, `journal`, `pages`."""
+    overruled_date: str = ""
+    """One that does not fit the year that the source also gives."""
 
     def attach(self, location: str) -> None:
         """A file or a page, on the web or on someone's disk."""
@@ -87,11 +91,40 @@ class Draft:
             self.files.append(File(address))
 
     def identify(self, identifier: str) -> None:
-        """Takes a RePEc handle as the handle, and anything else as the key."""
-        if _REPEC_HANDLE.fullmatch(identifier := identifier.strip()):
-            self.handle = self.handle or identifier
+        """The source's own id is the key, unless it is a handle."""
+        if not self.take_handle(identifier):
+            self.key = self.key or identifier.strip()
+
+    def take_handle(self, text: str) -> bool:
+        """If it is a RePEc handle, or one that a catalogue like this one gave out."""
+        if match := _HANDLE.fullmatch(text.strip()):
+            self.handle = self.handle or match[0]
+        return match is not None
+
+    def set_handle(self, text: str) -> None:
+        """From a field of that name, in which a repository has its hdl.handle.net address."""
+        if match := _HANDLE_SYSTEM.fullmatch(text):
+            self.link(f"https://hdl.handle.net/{match[1]}")
+        elif "://" in text:
+            self.link(text)
         else:
-            self.key = self.key or identifier
+            self.handle = text
+
+    def set_date(self, date: str, year: str = "", month: str = "", day: str = "") -> None:
+        """From a source that has a date, its parts, or both. A year outweighs a date in another."""
+        date, year = ("" if _NO_DATE.fullmatch(text) else text for text in (date, year))
+        if not re.fullmatch(r"\d{4}", year):
+            self.date = date or year
+        elif date and year in date and date != year:
+            self.date = date
+        elif date and not re.search(r"\d{4}", date) and parse_month(date) and not date.isdigit():
+            # "SEP 22" is a day, and "Sep-22" beside 2022 is not.
+            self.date = f"{re.sub(f'-{year[2:]}$', '', date)} {year}"
+        elif number := parse_month(month):
+            self.date = f"{year}-{number}-{day}" if day.isdigit() else f"{year}-{number}"
+        else:
+            self.date = year
+            self.overruled_date = date if date != year and re.search(r"\d", date) else ""
 
     def appeared_in(self, name: str) -> None:
         """The journal, the book or the series, as the type has it."""
@@ -114,11 +147,22 @@ class Collector:
         """The file with plain line breaks; or nothing and a report, if it is something else."""
         found = next((kind for start, kind in _SIGNATURES.items() if data.startswith(start)), "")
         text = "" if found else as_text(data, hints.charset).lstrip("\ufeff")
-        if found := found or web_page(text) or ("binary data" if "\0" in text else ""):
+        is_binary = text.count("\0") > 1 + len(text) // 1000
+        if found := found or web_page(text) or "binary data or unmarked UTF-16" * is_binary:
             remedy = f"Download or save it again, as {expected}."
             self.report(WRONG_FORMAT, 1, f"The file is {found}, not {expected}.", remedy=remedy)
             return ""
         return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+    def found_nothing(self, text: str, expected: str) -> None:
+        """Unless the reason has been reported."""
+        if self.reading.problems:
+            return
+        if start := text.strip()[:200].partition("\n")[0]:
+            message = f"The file has no {expected}. It starts with {quoted(start)}."
+            self.report(WRONG_FORMAT, 1, message, remedy="Export it again, or correct its ending.")
+        else:
+            self.report(DAMAGED, 1, "The file is empty.")
 
     def document(self, draft: Draft) -> Document:
         return _Conversion(draft, self).document()
@@ -181,6 +225,9 @@ class _Conversion:
         return plain_text(self._bounded(name, text))
 
     def _date(self) -> Date | None:
+        if overruled := self._draft.overruled_date:
+            message = f"The date {quoted(overruled)} does not fit the year {self._draft.date}."
+            self._collector.report(BAD_DATE, self._draft.line, message)
         if not (text := self._plain("date", self._draft.date)):
             return None
         try:

@@ -25,7 +25,9 @@ def parse_names(text: str, *, inverted: bool = False) -> list[Authorship]:
     """`inverted` makes one person of "Roe Doe, Ann Bo", as a semicolon in the text does."""
     lines = [_SCOPUS_NOISE.sub("", plain_text(line)) for line in text.splitlines()]
     groups = [group.strip(" ,") for line in lines for group in _SEPARATOR.split(line)]
-    names = [name for group in groups for name in _names(group, inverted or len(groups) > 1)]
+    is_running_list = any(line.endswith((",", " and", " &")) for line in lines)
+    inverted = inverted or (len(groups) > 1 and not is_running_list)
+    names = [name for group in groups for name in _names(group, inverted)]
     initials_last = any(_initials_start(name.split()) for name in names if "," not in name)
     return [person for name in names for person in _people(name, initials_last)]
 

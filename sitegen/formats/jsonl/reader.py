@@ -45,6 +45,7 @@ class _Line:
 
     def __init__(self, fields: dict[str, Any], number: int, collector: Collector) -> None:
         self._fields, self._number, self._collector = fields, number, collector
+        self._files = self._list("files", _file)
 
     def add(self) -> None:
         draft = self._draft()
@@ -65,17 +66,15 @@ class _Line:
             doi=self._get("doi", _text) or "",
             language=self._get("language", _text) or "",
         )
-        for file in self._list("files", _file):
-            if file_address(file.url):
-                draft.files.append(file)
-            else:
+        for file in self._files:
+            if not file_address(file.url):
                 draft.attach(file.url)
         return draft
 
     def _exact_values(self) -> dict[str, Any]:
         """Those that a draft has no room for, or would tidy a second time."""
         texts = {name: self._get(name, _text) for name in _TEXTS if name not in _CHECKED_BY_DRAFT}
-        files = [replace(f, url=file_address(f.url)) for f in self._list("files", _file)]
+        files = [replace(f, url=file_address(f.url)) for f in self._files]
         keywords = self._list("keywords", _text)
         if isinstance(self._fields.get("keywords"), str):
             keywords = parse_keywords("".join(keywords))
@@ -112,12 +111,8 @@ class _Line:
             return parse(value)
         except (ValueError, msgspec.ValidationError) as error:
             message = f"{quoted(name)} cannot be read: {error}."
-            if message not in [p.message for p in self._problems_so_far()]:
-                self._collector.report(BAD_VALUE, self._number, message)
+            self._collector.report(BAD_VALUE, self._number, message)
             return None
-
-    def _problems_so_far(self) -> list[Any]:
-        return [p for p in self._collector.reading.problems[-20:] if p.line == self._number]
 
 
 def _typed(value: Any, kind: type[T]) -> T:
@@ -125,7 +120,7 @@ def _typed(value: Any, kind: type[T]) -> T:
 
 
 def _text(value: Any) -> str:
-    text = str(value) if type(value) is int else _typed(value, str)
+    text = str(value).removesuffix(".0") if type(value) in (int, float) else _typed(value, str)
     if len(text) > MAX_FIELD_CHARACTERS:
         raise ValueError(f"it has over {MAX_FIELD_CHARACTERS:,} characters")
     return _CONTROLS.sub(" ", text).strip(" ")

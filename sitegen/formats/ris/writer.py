@@ -1,4 +1,4 @@
-"""RIS, for reference managers."""
+"""Documents as RIS, for reference managers."""
 
 from collections.abc import Iterable, Iterator
 

@@ -7,9 +7,9 @@ from sitegen.model.words import fold
 
 # Where a sheet has several of a field's headings, the earlier one here wins.
 _HEADINGS = {
-    "title": "title, document title, article title, paper title, title of paper, title of the paper,"
-    " working paper title, titel, titre, título, titolo, название, заглавие, заголовок,"
-    " наименование, название статьи, название работы, название публикации",
+    "title": "title, document title, article title, paper title, title of paper,"
+    " title of the paper, working paper title, titel, titre, título, titolo, название,"
+    " заглавие, заголовок, наименование, название статьи, название работы, название публикации",
     "authors": "author full names, authors, author, author names, author name, creators, creator,"
     " co-authors, co-author, coauthors, autoren, autor, auteurs, auteur, autores, autori,"
     " авторы, автор, фио автора, фио авторов, соавторы",
@@ -20,15 +20,17 @@ _HEADINGS = {
     "year": "year, publication year, year of publication, year published, pub year, jahr, année,"
     " año, anno, год, год издания, год публикации, год выпуска",
     "month": "month, publication month, месяц",
+    "day": "day",
     "abstract": "abstract, abstract note, summary, description, zusammenfassung, résumé, resumen,"
     " аннотация, реферат, резюме, описание",
     "keywords": "keywords, keyword, key words, author keywords, manual tags, tags, schlagwörter,"
     " mots-clés, palabras clave, ключевые слова",
     "jel": "jel, jel codes, jel code, jel classification, jel classifications, classification jel,"
     " коды jel, код jel, классификация jel",
-    "number": "paper number, paper no, working paper number, working paper no, wp number, wp no, wp,"
-    " discussion paper number, discussion paper no, dp number, dp no, report number, report no,"
-    " number, no, nr, num, nummer, numéro, series number, номер, номер препринта, номер работы",
+    "number": "paper number, paper no, working paper number, working paper no, wp number,"
+    " wp no, wp, discussion paper number, discussion paper no, dp number, dp no,"
+    " report number, report no, number, no, nr, num, nummer, numéro, series number,"
+    " номер, номер препринта, номер работы",
     "series": "series, series title, series name, reihe, серия",
     "type": "item type, document type, type, publication type, тип, тип публикации, вид",
     "journal": "journal, journal title, journal name, журнал",
@@ -55,8 +57,12 @@ _HEADINGS = {
 FIELDS = tuple(_HEADINGS)
 """What the `columns` of a source may map."""
 
-_NUMBERED = re.compile(r"(author|autor|автор|keyword|file|url|link)\d\d?")
-_REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_NUMBERED = re.compile(r"(author|autor|автор|keyword|file|url|link)(?:no)?\d\d?")
+# Only remarks that leave the meaning as it is: "Abstract (internal)" is not for us.
+_REMARK = re.compile(
+    r"(?i)[(\[](?:optional|required|pdf|url|english|eng?|rus?|рус\.?|англ\.?|[dmy/. -]+"
+    r"|[^()]*(?:separated|surname|last name)[^()]*)[)\]]"
+)
 
 Columns = dict[str, list[int]]
 """The positions of each field's columns, the best first."""
@@ -87,6 +93,11 @@ def find_columns(headings: Mapping[int, str], mapped: Mapping[str, str]) -> Colu
     columns: Columns = {}
     for _, position, field in sorted(found):
         columns.setdefault(field, []).append(position)
+    if "authors" in columns and heading_key(headings[columns["authors"][0]]) == "authorfullnames":
+        del columns["authors"][1:]  # Other columns of authors add up, and these repeat them.
+    after_volume = [position + 1 for position in columns.get("volume", [])]
+    if after_volume == columns.get("number") and not ("issue" in columns or "number" in mapped):
+        columns["issue"] = columns.pop("number")  # As Google Scholar has it.
     return columns
 
 

@@ -1,0 +1,126 @@
+"""RIS and Web of Science records as documents. Notes and custom tags are never read."""
+
+import re
+
+from sitegen.formats.draft import Collector, Draft, document_type
+from sitegen.formats.names import parse_person
+from sitegen.formats.reading import Hints, Reading
+from sitegen.formats.ris.tagged import RIS_LINE, WEB_OF_SCIENCE_LINE, Tagged, records
+from sitegen.model.records import Authorship, DocumentType
+from sitegen.model.text import plain_text
+
+_IS_WEB_OF_SCIENCE = re.compile(r"(?m)^PT [A-Z]$")
+_IS_RIS = re.compile(r"(?m)^[ \t]{0,9}(?:TY|ER)\s{1,3}[-–]")
+_TYPES: dict[str, DocumentType] = {"J": "article", "B": "book", "C": "chapter", "S": "chapter"}
+_SLASHED_DATE = re.compile(r"(\d{4})/(\d{0,2})/(\d{0,2})(?:/.*)?")
+_ISBN = re.compile(r"(?<![\d-])(?:97[89]-?)?(?:\d-?){9}[\dX](?![\d-])")
+
+
+def read(data: bytes, file: str, hints: Hints) -> Reading:
+    collector = Collector(file)
+    text = collector.text(data, hints, "RIS")
+    if _IS_RIS.search(text):
+        for record in records(text, RIS_LINE, collector):
+            collector.add(_from_ris(record))
+    elif _IS_WEB_OF_SCIENCE.search(text):
+        for record in records(text, WEB_OF_SCIENCE_LINE, collector):
+            collector.add(_from_web_of_science(record))
+    else:
+        collector.found_nothing(text, 'RIS record, which starts like "TY  - JOUR"')
+    return collector.reading
+
+
+def _from_ris(record: Tagged) -> Draft:
+    draft = Draft(
+        line=record.line,
+        type=document_type(record.text("TY")),
+        title=record.text("TI", "T1", "CT"),
+        abstract=" ".join(dict.fromkeys(record.lines("AB") or record.lines("N2"))),
+        authors=_people(record.lines("AU") or record.lines("A1")),
+        editors=_people(record.lines("ED", "A2")),
+        keywords=_keywords(record.lines("KW")),
+        doi=record.text("DO", "DOI", "DI"),
+        language=record.text("LA"),
+        publisher=record.text("PB", "PU"),
+        details={
+            "volume": record.text("VL"),
+            "issue": record.text("IS"),
+            "pages": _pages(record.text("SP"), record.text("EP")),
+            "series_name": record.text("T3"),
+        },
+    )
+    for tag in ("AN", "ID"):
+        draft.identify(record.text(tag))
+    year = _date(record.text("PY", "Y1"))
+    draft.set_date(_date(record.text("DA")) or year, year[:4] if year[:4].isdigit() else "")
+    _add_source(record, draft)
+    for line in record.lines("UR", "L2"):
+        for address in re.split(r";\s*(?=https?://)", line):
+            draft.link(address)
+    for location in record.lines("L1"):
+        draft.attach(location)
+    return draft
+
+
+def _add_source(record: Tagged, draft: Draft) -> None:
+    """What a tag means depends on the type."""
+    details, number = draft.details, record.text("SN")
+    if draft.type == "book":
+        draft.title = draft.title or record.text("BT")
+    if record.text("TY") != "THES":  # Pure has a thesis's subtitle there.
+        draft.appeared_in(
+            record.text("T2", "JF", "JO", "JA", "J2", *["BT"] * (draft.type != "book"))
+        )
+    if record.text("TY") == "RPRT":
+        details["number"] = number or details.pop("issue")
+    elif isbn := draft.type != "article" and _ISBN.search(number):
+        details["isbn"] = isbn[0]
+    if draft.type != "article":  # EndNote has the day that an article went online there.
+        details["version" if draft.type == "software" else "edition"] = record.text("ET")
+
+
+def _from_web_of_science(record: Tagged) -> Draft:
+    draft = Draft(
+        line=record.line,
+        key=record.text("UT"),
+        type=document_type(record.text("DT"), _TYPES.get(record.text("PT"), "paper")),
+        title=record.text("TI"),
+        abstract=record.text("AB"),
+        authors=_people(record.lines("AF") or record.lines("AU")),
+        editors=_people(record.lines("BE", "ED")),
+        keywords=_keywords([record.text("DE")]),
+        doi=record.text("DI"),
+        language=record.text("LA"),
+        publisher=record.text("PU"),
+        details={
+            "volume": record.text("VL"),
+            "issue": record.text("IS"),
+            "pages": _pages(record.text("BP"), record.text("EP")),
+            "series_name": record.text("SE"),
+            "isbn": record.text("BN"),
+        },
+    )
+    draft.set_date(record.text("PD"), record.text("PY"))
+    draft.appeared_in(record.text("SO"))
+    return draft
+
+
+def _people(lines: list[str]) -> list[Authorship]:
+    return [person for line in lines for person in parse_person(line)]
+
+
+def _keywords(lines: list[str]) -> list[str]:
+    """An asterisk marks a major subject heading."""
+    return [word.strip(" *") for line in lines for word in plain_text(line).split(";")]
+
+
+def _pages(first: str, last: str) -> str:
+    return f"{first}-{last}" if first and last and last not in (first, "+") else first
+
+
+def _date(text: str) -> str:
+    """`2004/05//Spring` has empty places for what is not known."""
+    match = _SLASHED_DATE.fullmatch(text)
+    return (
+        "-".join(part for part in match.groups() if part.strip("0")) if match else text.strip("/")
+    )

@@ -1,0 +1,175 @@
+"""The rows of a table as drafts. What one cell leaves in doubt, its column may settle."""
+
+import datetime
+import re
+from collections.abc import Iterator
+
+from sitegen.formats.draft import BAD_VALUE, Collector, Draft, document_type
+from sitegen.formats.names import are_inverted, parse_names
+from sitegen.formats.sheet.cells import EMPTY, Cell, Row
+from sitegen.formats.sheet.columns import Columns
+from sitegen.formats.sheet.numbers import Numbering, turned_into_date
+from sitegen.model.date import day_comes_first, in_order
+from sitegen.model.keywords import parse_keywords
+from sitegen.model.problem import Fault, quoted
+from sitegen.model.records import Authorship
+from sitegen.model.text import plain_text
+
+_AS_TEXT = "Format the column as text, and type the value again."
+MENDED_NUMBER = Fault("mended-number", "note", "The other numbers show its form.", _AS_TEXT)
+
+_PLACEHOLDERS = frozenset(
+    [
+        "-",
+        "--",
+        "–",
+        "—",
+        "?",
+        "n/a",
+        "n.a.",
+        "null",
+        "nan",
+        "none",
+        "n.d.",
+        "[no abstract available]",
+    ]
+)
+_YES_OR_NO = frozenset(["yes", "no", "y", "n", "x", "true", "false", "да", "нет"])
+_ERROR = re.compile(r"#(?:N/A|(?:REF|VALUE|DIV/0|NUM|NULL)!|NAME\?|#{3,})")
+_ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
+_WHOLE = re.compile(r"(\d+)[.,]0")
+_YEAR = re.compile(r"([12])[,. \xa0\u202f']?(\d{3})(?:[.,]0+)?")
+_WITHOUT_CENTURY = re.compile(r"(\d\d?[-/.]\d\d?[-/.])(\d\d)")
+_DAY_ZERO = datetime.date(1899, 12, 30)
+_LOCATIONS = re.compile(r"\n|;\s|;$|\s\|\s|(?<=\.\w{3});|[,;]?\s(?=https?://|ftp://|files/)")
+_LINKED_FIELDS = ("title", "number", "doi")
+
+
+class Table:
+    def __init__(self, rows: list[Row], columns: Columns, collector: Collector) -> None:
+        self._rows, self._columns, self._collector = rows, columns, collector
+        dates = (self._completed(row, field) for row in rows for field in ("date", "year"))
+        self._day_first = day_comes_first(dates)
+        self._inverted = are_inverted(self._cell(row, "authors").text for row in rows)
+        self._numbering = Numbering((self._cell(r, "number"), self._year(r)) for r in rows)
+
+    def drafts(self) -> Iterator[Draft]:
+        for row in self._rows:
+            draft = self._draft(row)
+            self._add_source(row, draft)
+            self._add_links(row, draft)
+            yield draft
+
+    def _draft(self, row: Row) -> Draft:
+        keywords = ";".join(self._texts(row, "keywords")).replace("\n", ";").replace("|", ";")
+        draft = Draft(
+            line=row.number,
+            title=self._text(row, "title"),
+            abstract=self._text(row, "abstract"),
+            authors=self._people(row, "authors"),
+            editors=self._people(row, "editors"),
+            keywords=parse_keywords(plain_text(keywords)),
+            jel=self._text(row, "jel"),
+            doi=self._text(row, "doi"),
+            language=self._text(row, "language"),
+            publisher=self._text(row, "publisher"),
+        )
+        draft.set_handle(self._text(row, "handle"))
+        draft.identify(self._figure(row, "key"))
+        date, year = self._date(row, "date"), self._date(row, "year")
+        draft.set_date(date, year, self._figure(row, "month"), self._figure(row, "day"))
+        return draft
+
+    def _add_source(self, row: Row, draft: Draft) -> None:
+        ends = [self._figure(row, field) for field in ("first_page", "last_page")]
+        details = draft.details = {
+            **{name: self._figure(row, name) for name in ("volume", "issue", "edition", "isbn")},
+            **{name: self._text(row, name) for name in ("journal", "book_title", "note")},
+            "number": self._number(row),
+            "series_name": self._text(row, "series"),
+            "pages": self._figure(row, "pages") or "-".join(dict.fromkeys(filter(None, ends))),
+        }
+        container = self._text(row, "published_in")
+        # A numbered paper stays one, though the sheet says where it was published later.
+        is_article = (container or details["journal"]) and not details["number"]
+        draft.type = document_type(
+            self._text(row, "type"),
+            "chapter" if details["book_title"] else "article" if is_article else "paper",
+        )
+        if draft.type == "paper" and details["number"]:
+            later = container or details.pop("journal")
+            details["publication_status"] = later and f"Published in {later}"
+        else:
+            draft.appeared_in(container)
+
+    def _add_links(self, row: Row, draft: Draft) -> None:
+        for field, add in (("file", draft.attach), ("url", draft.link)):
+            for cell in self._cells(row, field):
+                text = self._checked(row, field, cell)
+                if cell.link:
+                    draft.attach(cell.link)
+                elif text.lower() not in _YES_OR_NO:
+                    for location in _LOCATIONS.split(text):
+                        add(location)
+        for field in _LINKED_FIELDS:
+            draft.attach(self._cell(row, field).link)
+
+    def _cells(self, row: Row, field: str) -> list[Cell]:
+        return [row.cells[at] for at in self._columns.get(field, ()) if at in row.cells]
+
+    def _cell(self, row: Row, field: str) -> Cell:
+        return next(iter(self._cells(row, field)), EMPTY)
+
+    def _texts(self, row: Row, field: str) -> list[str]:
+        return [self._checked(row, field, cell) for cell in self._cells(row, field)]
+
+    def _text(self, row: Row, field: str) -> str:
+        return self._checked(row, field, self._cell(row, field)) if field in self._columns else ""
+
+    def _checked(self, row: Row, field: str, cell: Cell) -> str:
+        is_error = _ERROR.fullmatch(cell.text)
+        if flaw := f"shows the error {cell.text}" if is_error else cell.flaw:
+            self._collector.report(BAD_VALUE, row.number, f"The cell for the {field} {flaw}.")
+        is_placeholder = field != "title" and cell.text.lower() in _PLACEHOLDERS
+        return "" if is_error or is_placeholder else cell.text
+
+    def _people(self, row: Row, field: str) -> list[Authorship]:
+        texts = self._texts(row, field)
+        return [person for text in texts for person in parse_names(text, inverted=self._inverted)]
+
+    def _date(self, row: Row, field: str) -> str:
+        text = self._text(row, field) and self._completed(row, field)
+        return text if self._day_first is None else in_order(text, day_first=self._day_first)
+
+    def _completed(self, row: Row, field: str) -> str:
+        """The row's year confirms a century, or a spreadsheet's count of days."""
+        text, year = self._cell(row, field).text, self._year(row)
+        if quantity := _YEAR.fullmatch(text):
+            return quantity[1] + quantity[2]
+        if (short := _WITHOUT_CENTURY.fullmatch(text)) and year and int(short[2]) == year % 100:
+            return f"{short[1]}{year}"
+        if len(text) == 5 and text.isdecimal():
+            day = _DAY_ZERO + datetime.timedelta(int(text))
+            return day.isoformat() if day.year == year else text
+        return text
+
+    def _year(self, row: Row) -> int:
+        text = f"{self._cell(row, 'year').text} {self._cell(row, 'date').text}"
+        return int(year[0]) if (year := re.search(r"(?<!\d)\d{4}(?!\d)", text)) else 0
+
+    def _number(self, row: Row) -> str:
+        cell = self._cell(row, "number")
+        if number := self._numbering.recovered(cell, self._year(row)):
+            message = f"The number {quoted(cell.text)} is a date, and is read as {quoted(number)}."
+            self._collector.report(MENDED_NUMBER, row.number, message)
+        return number or self._figure(row, "number")
+
+    def _figure(self, row: Row, field: str) -> str:
+        """Text that a spreadsheet is apt to take for a quantity or a date."""
+        if not (text := self._text(row, field)):
+            return ""
+        if turned_into_date(self._cell(row, field)) or _ROUNDED.fullmatch(text):
+            message = f"A spreadsheet has turned the {field} into {quoted(text)}."
+            self._collector.report(BAD_VALUE, row.number, message, remedy=_AS_TEXT)
+            return ""
+        return whole[1] if (whole := _WHOLE.fullmatch(text)) else text

@@ -1,0 +1,113 @@
+"""The parts of an xlsx file, read as a stream and within limits.
+
+openpyxl's streaming mode has no hidden rows and no links. Its other mode keeps an object for each
+cell of a merged or linked range, however large, and has either formulas or their values.
+"""
+
+import posixpath
+import zipfile
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lxml import etree
+from openpyxl.styles.numbers import BUILTIN_FORMATS
+
+from sitegen.formats.reading import MAX_FILE_BYTES
+from sitegen.formats.sheet.cells import Row
+from sitegen.formats.sheet.grid import Element, Grid, Shared, relation_of, string_of
+
+MAX_UNPACKED_BYTES = 2 * MAX_FILE_BYTES
+MAX_EXPANSION = 200
+"""Real workbooks unpack to some ten times their size."""
+_SMALL = 2**22
+
+
+class RefusedError(Exception):
+    def __init__(self, reason: str, remedy: str = "") -> None:
+        super().__init__(reason)
+        self.remedy = remedy
+
+
+class Sheet(NamedTuple):
+    name: str
+    rows: list[Row]
+    hidden_rows: list[int]
+
+
+class _Relation(NamedTuple):
+    kind: str
+    target: str
+
+
+class Package:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        self._names = {name.replace("\\", "/").lower(): name for name in archive.namelist()}
+        packed = sum(part.compress_size for part in archive.infolist())
+        self._limit = self._budget = min(MAX_UNPACKED_BYTES, _SMALL + MAX_EXPANSION * packed)
+
+    def sheets(self) -> list[Sheet]:
+        """The visible ones."""
+        book = _target(self._relations(""), "officeDocument")
+        if not book.endswith(".xml") or "workbook" not in book.lower():
+            is_open_document = "mimetype" in self._names
+            raise RefusedError(
+                "is in OpenDocument format" if is_open_document else "is no workbook"
+            )
+        relations = self._relations(book)
+        listed, counts_from_1904 = [], False
+        for element in self._elements(book, "sheet", "workbookPr"):
+            counts_from_1904 |= element.get("date1904") in ("1", "true")
+            if relation_of(element) and element.get("state", "visible") == "visible":
+                listed.append((element.get("name", ""), relations[relation_of(element)].target))
+        strings = map(string_of, self._elements(_target(relations, "sharedStrings"), "si"))
+        shared = Shared(
+            list(strings), self._formats(_target(relations, "styles")), counts_from_1904
+        )
+        return [self._sheet(name, part, shared) for name, part in listed]
+
+    def _sheet(self, name: str, part: str, shared: Shared) -> Sheet:
+        links = {key: relation.target for key, relation in self._relations(part).items()}
+        grid = Grid(shared, links)
+        for element in self._elements(part, "col", "row", "hyperlink", "mergeCell"):
+            grid.add(element)
+        return Sheet(name, grid.visible_rows(), grid.hidden_rows())
+
+    def _formats(self, part: str) -> list[str]:
+        """The number format of each style of cell."""
+        codes, formats = dict(BUILTIN_FORMATS), []
+        for element in self._elements(part, "numFmt", "cellXfs"):
+            if code := element.get("formatCode"):
+                codes[int(element.get("numFmtId", 0))] = code
+            else:
+                formats = [codes.get(int(style.get("numFmtId", 0)), "") for style in element]
+        return formats
+
+    def _relations(self, part: str) -> dict[str, _Relation]:
+        folder, name = posixpath.split(part)
+        listing, relations = posixpath.join(folder, "_rels", name + ".rels"), {}
+        for element in self._elements(listing * (listing.lower() in self._names), "Relationship"):
+            target = element.get("Target", "")
+            if element.get("TargetMode") != "External":
+                target = posixpath.normpath(posixpath.join(folder, target)).lstrip("/")
+            kind = element.get("Type", "").rpartition("/")[2]
+            relations[element.get("Id", "")] = _Relation(kind, target)
+        return relations
+
+    def _elements(self, part: str, *names: str) -> Iterator[Element]:
+        if not part:
+            return
+        member = self._archive.getinfo(self._names[part.lower()])
+        self._budget -= member.file_size  # zipfile reads no more than this.
+        if self._budget < 0:
+            reason = f"unpacks to over {self._limit // 2**20} MB, the limit for its size"
+            raise RefusedError(reason, "Save it as .csv, or in several parts.")
+        with self._archive.open(member) as stream:
+            tags = [f"{{*}}{name}" for name in names]
+            for _, element in etree.iterparse(stream, tag=tags, resolve_entities=False):
+                yield element
+                element.clear()
+
+
+def _target(relations: dict[str, _Relation], kind: str) -> str:
+    return next((relation.target for relation in relations.values() if relation.kind == kind), "")

@@ -1,0 +1,101 @@
+import datetime
+
+import pytest
+
+from tests.support.formats import Read, repacked, saved, workbook
+
+SHEET = "xl/worksheets/sheet1.xml"
+
+
+def test_cells_are_read_as_they_are_shown():
+    day = datetime.date(2004, 5, 1)
+    book = workbook(
+        ["Our papers"], [], ["Title", "Date", "Number"],
+        ["A", day, 7], [1984, day, 7], ["C", 2004.0, 2004.1], ["D", 2004, "=1+1"],
+    )  # fmt: skip
+    for place, code in {"B5": "mmmm yyyy", "C5": "000", "C6": "0.00", "B7": "d/m/yy"}.items():
+        book.active[place].number_format = code
+    read = Read(".xlsx", saved(book))
+    assert read.titles == ["A", "1984", "C", "D"]
+    assert read.dates() == ["2004-05-01", "2004-05", "2004", "2004"]
+    assert read.each("number") == ["7", "007", "2004.10", ""]
+    assert [located.line for located in read.located] == [4, 5, 6, 7]
+    assert read.faults == [("bad-value", 7)]
+
+
+def test_nothing_hidden_is_read():
+    book = workbook(["Title", "Abstract"], ["A", "secret"], ["secret"], ["B"])
+    book.active.row_dimensions[3].hidden = book.active.column_dimensions["B"].hidden = True
+    for name, state in [("secret", "hidden"), ("secret too", "veryHidden"), ("C", "visible")]:
+        sheet = book.create_sheet(name)
+        sheet.sheet_state, sheet["A1"], sheet["A2"] = state, "Title", name
+    book.create_sheet("Budget").append(["secret", 5])
+    read = Read(".xlsx", saved(book))
+    assert (read.titles, read.faults) == (["A", "B", "C"], [])
+    assert "secret" not in repr(read.documents) + read.messages
+    assert 'Sheet "Sheet": Rows are hidden' in read.messages
+
+
+def test_links_attach_files():
+    book = workbook(
+        ["No", "Title", "PDF", "Referee"],
+        [1, "A", "download", "Roe"],
+        [2, "B", '=HYPERLINK("pdf/"&A3&".pdf","get")'],
+        [3, '=HYPERLINK("https://example.org/c.pdf","C")'],
+        [4, "D", "=HYPERLINK(LOWER(B5))"],
+    )
+    book.active["C2"].hyperlink, book.active["D2"].hyperlink = "..\\pdf\\a.pdf", "secret.pdf"
+    read = Read(".xlsx", saved(book))
+    assert [r.local_files for r in read.located] == [("..\\pdf\\a.pdf",), ("pdf/2.pdf",), (), ()]
+    assert (read.titles[2], read.documents[2].files[0].url) == ("C", "https://example.org/c.pdf")
+    assert read.faults == [("bad-value", 5)]
+
+
+def test_a_link_that_was_filled_down():
+    data = saved(workbook(["Title", "File"], ["a", '=HYPERLINK(A2&".pdf")'], ["b", "=FILLED"]))
+
+    def as_excel_saves_it(xml):
+        first = xml.replace(b"<f>HYPER", b'<f t="shared" ref="B2:B3" si="0">HYPER')
+        return first.replace(b"<f>FILLED</f>", b'<f t="shared" si="0"/>')
+
+    read = Read(".xlsx", repacked(data, SHEET, as_excel_saves_it))
+    assert [located.local_files for located in read.located] == [("a.pdf",), ("b.pdf",)]
+
+
+@pytest.mark.parametrize(("other", "number"), [("2004-13", "2004-02"), ("special", "")])
+def test_a_number_in_a_date_cell(other, number):
+    book = workbook(["Title", "Number"], ["A", datetime.date(2004, 2, 1)], ["B", other])
+    book.active["B2"].number_format = "mmm-yy"
+    read = Read(".xlsx", saved(book))
+    assert (read.each("number"), len(read.problems)) == ([number, other], 1)
+
+
+def test_a_merged_year_holds_for_its_rows():
+    book = workbook(["Year", "Title"], [2004, "A"], [None, "B"], [None, "C"])
+    book.active.merge_cells("A2:A3")
+    assert Read(".xlsx", saved(book)).dates() == ["2004", "2004", None]
+
+
+def test_bombs_and_damage_are_refused():
+    data = saved(workbook(["Title"], ["A"]))
+    bomb = repacked(data, SHEET, lambda xml: xml + b" " * 2**24)
+    assert "unpacks to over" in Read(".xlsx", bomb).messages
+    deep = repacked(data, SHEET, lambda xml: xml.replace(b"<sheetData>", b"<a>" * 5000))
+    for broken in (deep, data[:-100], repacked(data, SHEET, lambda xml: xml[:-30])):
+        read = Read(".xlsx", broken)
+        assert (read.titles, read.faults) == ([], [("damaged-file", 1)])
+
+
+def test_entities_are_not_expanded(tmp_path):
+    (secret := tmp_path / "secret.txt").write_text("secret")
+    doctype = f'<!DOCTYPE w [<!ENTITY e SYSTEM "{secret.as_uri()}">]><worksheet'.encode()
+
+    def with_entity(xml):
+        return xml.replace(b"<worksheet", doctype).replace(b">77<", b">77&e;<")
+
+    data = repacked(saved(workbook(["Title"], [77])), SHEET, with_entity)
+    assert Read(".xlsx", data).titles == ["77"]
+
+
+def test_an_old_workbook_is_named():
+    assert "old .xls format" in Read(".xls", b"\xd0\xcf\x11\xe0" + bytes(600)).messages
