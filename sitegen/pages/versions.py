@@ -1,17 +1,80 @@
 """The other versions of a document, as its page shows them."""
 
+from typing import NamedTuple
+from urllib.parse import quote
+
 from sitegen.catalogue.lookups import Catalogue, Held
-from sitegen.pages.site import Link
+from sitegen.catalogue.versions.lineage import Publication, lineage_of
+from sitegen.formats import citation
+from sitegen.model.handle import archive_of, series_of
+from sitegen.model.reference import Reference
+from sitegen.model.text import RichText
+from sitegen.pages.translation import N_
 
-_RELATIONS = {"In-Book": "In the book", "HasChapter": "Chapters", "Software-Handle": "Software"}
+_REPEC_RESOLVER = "https://econpapers.repec.org/"
+_HEADINGS = {
+    "version": N_("Other versions"),
+    "book": N_("In the book"),
+    "chapter": N_("Chapters"),
+    "software": N_("Software"),
+    "description": N_("Described in"),
+}
 
 
-def of_document(catalogue: Catalogue, held: Held) -> dict[str, list[Link]]:
-    document = held.document
-    related: dict[str, list[Link]] = {}
-    for field, other in document.related:
-        relation = _RELATIONS.get(field) or (
-            "Described in" if document.type == "software" else "Other versions"
-        )
-        related.setdefault(relation, []).append(Link(*(catalogue.title_of(other) or ("", other))))
-    return related
+class Mention(NamedTuple):
+    label: RichText | str
+    path: str = ""
+    url: str = ""
+    """For one outside the catalogue."""
+    source: str = ""
+
+
+class Notice(NamedTuple):
+    is_forthcoming: bool
+    words: str
+    """Those of the record, where the catalogue has no better."""
+    mention: Mention | None
+
+
+class Versions(NamedTuple):
+    notice: Notice | None
+    related: dict[str, list[Mention]]
+
+
+def of_document(catalogue: Catalogue, held: Held) -> Versions | None:
+    lineage = lineage_of(catalogue, held)
+    if not lineage:
+        return None
+    notice = _notice(catalogue, lineage.publication) if lineage.publication else None
+    related: dict[str, list[Mention]] = {}
+    for tie in lineage.ties:
+        mention = _inside(catalogue, tie.other) if tie.other else _outside(catalogue, tie.handle)
+        if not notice or mention != notice.mention:
+            shown = mention._replace(source="") if tie.relation == "chapter" else mention
+            related.setdefault(_HEADINGS[tie.relation], []).append(shown)
+    return Versions(notice, related)
+
+
+def _notice(catalogue: Catalogue, publication: Publication) -> Notice:
+    status = publication.status
+    is_forthcoming = status.stage == "forthcoming"
+    if publication.held:
+        return Notice(is_forthcoming, "", _inside(catalogue, publication.held))
+    if status.url:
+        return Notice(is_forthcoming, status.words, Mention(status.url, url=status.url))
+    mention = _outside(catalogue, status.handle) if status.handle else None
+    return Notice(is_forthcoming, status.words, mention)
+
+
+def _inside(catalogue: Catalogue, held: Held) -> Mention:
+    document, series = held.document, series_of(held.document.handle)
+    reference = Reference.of(document, catalogue.series(series), held.path, "")
+    parts = [citation.source(reference), str(document.date.year) if document.date else ""]
+    return Mention(document.heading, held.path, source=", ".join(filter(None, parts)))
+
+
+def _outside(catalogue: Catalogue, handle: str) -> Mention:
+    """RePEc may know the handle, unless it is one that an archive of this catalogue lacks."""
+    archive = archive_of(series_of(handle))
+    is_elsewhere = archive.startswith("repec:") and not catalogue.about(f"archive:{archive}")
+    return Mention(handle, url=_REPEC_RESOLVER + quote(handle, safe=":") if is_elsewhere else "")

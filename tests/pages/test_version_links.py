@@ -1,0 +1,215 @@
+import random
+import shutil
+
+import pytest
+from msgspec import structs
+
+from sitegen.catalogue.preparation import Prepared
+from sitegen.catalogue.versions import links
+from sitegen.survey import survey
+from tests.support.project import SERIES, Project, differences, paper, papers
+
+TITLE = "Labour Markets and the Price of Cod"
+PAPER, ARTICLE = "RePEc:abc:wpaper:1", "RePEc:abc:journl:1"
+
+
+def article(item=1, title=TITLE, **fields):
+    fields = {"Journal": "Cod Review", "Volume": 3, "Year": 2006} | fields
+    return paper(item, title, series="abc:journl", kind="Article", **fields)
+
+
+def page(project, handle):
+    return project.page("papers/" + handle.removeprefix("RePEc:").replace(":", "/") + ".html")
+
+
+def notice(project, handle=PAPER):
+    """Its words, and where it leads."""
+    panel = page(project, handle).select_one(".publication")
+    return panel and (panel.text, panel.a and panel.a["href"].removeprefix("../../../papers/abc/"))
+
+
+def related(project, handle):
+    return [
+        (dd.find_previous("dt").text, dd.a["href"].removeprefix("../../../papers/abc/"))
+        for dd in page(project, handle).select(".subjects dd")
+    ]
+
+
+def advice(project):
+    with survey([project.content]) as found:
+        return found.advice()
+
+
+@pytest.fixture
+def unlink(monkeypatch):
+    """Marks two documents as a correction does."""
+    add = Prepared.add
+
+    def marked(self, line, record, *more):
+        if other := {PAPER: ARTICLE, ARTICLE: PAPER}.get(record.handle):
+            record = structs.replace(record, unrelated=(other.upper(),))
+        add(self, line, record, *more)
+
+    monkeypatch.setattr(Prepared, "add", marked)
+
+
+EVIDENCE = {
+    "title": paper(1, TITLE) + article(),
+    "link": paper(1, Article_Handle=ARTICLE.lower()) + article(),
+    "link back": paper(1) + article(Paper_Handle=PAPER),
+    "shared DOI": paper(1, DOI="10.1234/A") + article(DOI="10.1234/a"),
+    "status DOI": paper(1, Publication_Status="Published in CR, doi:10.1234/A.")
+    + article(File_URL="https://doi.org/10.1234/a"),
+    "status handle": paper(1, Publication_Status=f"Published as {ARTICLE}") + article(),
+}
+
+
+@pytest.mark.parametrize("evidence", EVIDENCE)
+def test_both_pages_show_the_link(project, evidence):
+    project.write("a.rdf", SERIES + EVIDENCE[evidence]).build()
+    assert notice(project) == (f"Published as {TITLE} Cod Review 3, 2006", "journl/1.html")
+    assert related(project, PAPER) == []
+    assert related(project, ARTICLE) == [("Other versions", "wpaper/1.html")]
+    assert notice(project, ARTICLE) is None
+
+
+@pytest.mark.parametrize("evidence", EVIDENCE)
+def test_an_unlink_beats_all_evidence_even_by_way_of_a_third(project, unlink, evidence):
+    third = paper(2, "Other", Paper_Handle=PAPER, Article_Handle=ARTICLE)
+    project.write("a.rdf", EVIDENCE[evidence] + third).build()
+    assert notice(project) is None
+    for handle in (PAPER, ARTICLE):
+        assert related(project, handle) == [("Other versions", "wpaper/2.html")]
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({"Publication_Status": "Published in <Nature>"}, ("Published in <Nature>", None)),
+        ({"Publication_Status": "Forthcoming in Nature"}, ("Forthcoming in Nature", None)),
+        ({"Publication_Status": "Submitted to Nature"}, None),
+        (
+            {"Publication_Status": "Published in Nature, doi:10.1234/a"},
+            ("Published in Nature https://doi.org/10.1234/a", "https://doi.org/10.1234/a"),
+        ),
+        (
+            {"Article_Handle": "RePEc:eee:j:1"},
+            ("Published as RePEc:eee:j:1", "https://econpapers.repec.org/RePEc:eee:j:1"),
+        ),
+        ({"Article_Handle": ARTICLE}, (f"Published as {ARTICLE}", None)),
+    ],
+)
+def test_a_publication_outside_the_catalogue(project, fields, expected):
+    project.write("a.rdf", paper(1, **fields)).build()
+    assert notice(project) == expected
+
+
+def test_a_stated_publication_wins_over_links_and_matches(project):
+    status = "Published as https://example.org/a"
+    text = paper(1, TITLE, Publication_Status=status, Article_Handle=ARTICLE) + article()
+    project.write("a.rdf", text).build()
+    assert notice(project) == (status, "https://example.org/a")
+
+
+def test_forthcoming_lasts_until_the_article_is_out(project):
+    preprint = paper(1, TITLE, Publication_Status="Forthcoming in Cod Review")
+    project.write("a.rdf", preprint + article(Publication_Status="Forthcoming")).build()
+    assert notice(project)[0].startswith(f"Forthcoming as {TITLE}")
+    project.write("a.rdf", preprint + article()).build()
+    assert notice(project)[0].startswith(f"Published as {TITLE}")
+
+
+def test_an_early_draft_is_followed_through_a_later_one(project):
+    text = paper(1) + paper(2, "Second", Paper_Handle=PAPER, Article_Handle=ARTICLE) + article()
+    project.write("a.rdf", text).build()
+    assert notice(project)[1] == "journl/1.html"
+    assert [path for _, path in related(project, ARTICLE)] == ["wpaper/2.html", "wpaper/1.html"]
+
+
+def test_books_and_software_are_no_versions(project):
+    book, software = "RePEc:abc:books:1", "RePEc:abc:code:1"
+    text = paper(1, "Cod", series="abc:books", kind="Book", DOI="10.1234/b")
+    for item in (1, 2):
+        text += paper(
+            item, f"Fish {item}", series="abc:chap", kind="Chapter", In_Book=book, DOI="10.1234/b"
+        )
+    text += paper(1, TITLE, Software_Handle=software, DOI="10.1234/b")
+    project.write("a.rdf", text + paper(1, TITLE, series="abc:code", kind="Software")).build()
+    assert related(project, book) == [("Chapters", "chap/1.html"), ("Chapters", "chap/2.html")]
+    assert related(project, "RePEc:abc:chap:2") == [("In the book", "books/1.html")]
+    assert related(project, PAPER) == [("Software", "code/1.html")]
+    assert related(project, software) == [("Described in", "wpaper/1.html")]
+    assert notice(project) is None
+
+
+def test_a_crowd_with_one_title_is_not_linked(project):
+    crowd = (paper(1, TITLE, series=f"abc:s{n}") for n in range(links.CROWD))
+    project.write("a.rdf", "".join(crowd)).build()
+    assert len(related(project, "RePEc:abc:s0:1")) == links.CROWD - 1
+    project.write("b.rdf", article()).build()
+    assert related(project, "RePEc:abc:s0:1") == []
+
+
+def test_check_lists_a_doubtful_match_until_it_is_linked(project):
+    longer = article(title=f"{TITLE}: Evidence from Skarvay Island")
+    (note,) = advice(project.write("a.rdf", paper(1, TITLE) + longer))
+    assert (note.severity, note.code, note.line) == ("note", "doubtful-version", 1)
+    assert "their titles differ" in note.message
+    assert f'handles = ["{PAPER}", "{ARTICLE}"]' in note.remedy
+    assert advice(project.write("a.rdf", paper(1, TITLE, Article_Handle=ARTICLE) + longer)) == []
+
+
+def test_check_is_silent_about_what_is_unlinked(project, unlink):
+    assert advice(project.write("a.rdf", paper(1, TITLE) + article(title=f"{TITLE} Today"))) == []
+
+
+def test_check_lists_old_preprints_and_gathers_many(project):
+    text = paper(1, "Old", Creation_Date=2001) + paper(2, "New", Creation_Date=2199)
+    text += paper(3, TITLE, Creation_Date=2001) + article()
+    (note,) = advice(project.write("a.rdf", text))
+    assert note.message == f"{PAPER}, a preprint of 2001, has no known publication."
+    assert f'[[published]] to corrections.toml, with handle = "{PAPER}"' in note.remedy
+    (note,) = advice(project.write("a.rdf", papers(30, Creation_Date=2001)))
+    assert "29 more of its series and year: 1, 10, 11," in note.message
+
+
+def invented(chance, handle):
+    series, item = handle.removeprefix("RePEc:").rsplit(":", 1)
+    other, doi = chance.choice(HANDLES), f"10.1234/{chance.randrange(3)}"
+    fields = {
+        chance.choice(["Paper_Handle", "Article_Handle"]): other,
+        "DOI": doi,
+        "Publication_Status": chance.choice([f"Published as {other}", doi, "Forthcoming"]),
+    }
+    return paper(
+        item,
+        chance.choice([TITLE, TITLE, "Fish Prices", f"Another {chance.random()}"]),
+        chance.sample(["Jane Roe", "Al Poe"], chance.randint(1, 2)),
+        series=series,
+        kind="Article" if "journl" in series else "Paper",
+        Creation_Date=chance.randint(2001, 2004),
+        **{name: value for name, value in fields.items() if chance.random() < 0.3},
+    )
+
+
+HANDLES = [f"RePEc:abc:{series}:{n}" for series in ("wpaper", "other", "journl") for n in range(3)]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_an_incremental_build_equals_a_clean_one(project, tmp_path, monkeypatch, seed):
+    # A shelf for each document, or all would be made again whatever they had read.
+    monkeypatch.setattr("sitegen.catalogue.keys._SHELF", 1)
+    chance = random.Random(seed)
+    records = {handle: invented(chance, handle) for handle in HANDLES}
+    for step in range(12):
+        handle = chance.choice(HANDLES)
+        records[handle] = "".join(
+            invented(chance, handle) for _ in range(chance.choice([0, 1, 1, 2]))
+        )
+        project.write("a.rdf", "".join(records.values())).build(allow_withdrawals=True)
+        clean = Project(tmp_path / str(step))
+        ignore = shutil.ignore_patterns(".cache")
+        shutil.copytree(project.content, clean.content, ignore=ignore, dirs_exist_ok=True)
+        clean.build()
+        assert differences(project.output, clean.output) == []
+    assert project.holding("Published as")
