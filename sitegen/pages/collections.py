@@ -7,6 +7,7 @@ from sitegen.catalogue import keys
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.model import handle
 from sitegen.model.site_file import SiteFile
+from sitegen.pages import citations
 from sitegen.pages.chart import year_chart
 from sitegen.pages.site import Link, Renderer
 from sitegen.pages.translation import N_
@@ -22,6 +23,7 @@ def series_page(renderer: Renderer, name: str) -> Iterator[SiteFile]:
     catalogue = renderer.catalogue
     if about := catalogue.about(key := f"series:{name}"):
         series = catalogue.series(name)
+        documents = _documents(renderer, key, handle.series_path(name), name_series=False)
         neighbours = (
             ((N_("Continues"), series.predecessor), (N_("Continued by"), series.followup))
             if series
@@ -38,14 +40,17 @@ def series_page(renderer: Renderer, name: str) -> Iterator[SiteFile]:
                 (label, series_link(catalogue, other)) for label, other in neighbours if other
             ],
             trail=[archive_link(catalogue, handle.archive_of(name))],
-            **_documents(renderer, key, handle.series_path(name), name_series=False),
+            offers=citations.offers(name, documents["years"]),
+            **documents,
         )
+        yield from citations.of_series(renderer, name, documents["years"])
 
 
 def series_year_pages(renderer: Renderer, name: str) -> Iterator[SiteFile]:
     catalogue, series = renderer.catalogue, name.rpartition(":")[0]
     trail = [archive_link(catalogue, handle.archive_of(series)), series_link(catalogue, series)]
-    return year_pages(renderer, f"series-year:{name}", trail, name_series=False)
+    yield from year_pages(renderer, key := f"series-year:{name}", trail, name_series=False)
+    yield from citations.of_year(renderer, key)
 
 
 def archive_page(renderer: Renderer, name: str) -> Iterator[SiteFile]:

@@ -1,0 +1,76 @@
+import re
+import shutil
+
+import pytest
+
+from sitegen.pages import citations
+from tests.support.project import SERIES, Project, differences, paper, stamps
+
+PAGE = "series/abc/wpaper.html"
+
+
+@pytest.fixture
+def small_files(monkeypatch):
+    monkeypatch.setattr(citations, "WHOLE_SERIES", 4)
+    monkeypatch.setattr(citations, "FILE_LENGTH", 2)
+
+
+def series(*years):
+    dates = [{"Creation_Date": year} if year else {} for year in years]
+    return SERIES + "".join(paper(n, f"Paper {n}", **date) for n, date in enumerate(dates))
+
+
+def offered(project):
+    """The items in each pair of files. The page must link to all such files, and to no other."""
+    linked = {
+        link["href"].removeprefix("../../") for link in project.page(PAGE).select("a[download]")
+    }
+    files = [file for file in project.output.glob("series/abc/*") if file.suffix != ".html"]
+    assert linked == {file.relative_to(project.output).as_posix() for file in files}
+    found = {}
+    for file in files:
+        pattern = r"@techreport\{abc:wpaper:(\d+)," if file.suffix == ".bib" else r"ID  - .*:(\d+)"
+        items = [int(item) for item in re.findall(pattern, file.read_text("utf-8"))]
+        assert found.setdefault(file.stem, items) == items
+    return found
+
+
+def test_a_small_series_is_one_file_with_the_entries_of_its_pages(project):
+    project.write("a.rdf", series(2001, 2002, 0)).build()
+    assert offered(project) == {"wpaper": [2, 0, 1]}
+    entry = project.page("papers/abc/wpaper/1.html").select("pre")[1].text
+    assert entry in (project.output / "series/abc/wpaper.bib").read_text("utf-8")
+
+
+def test_an_empty_series_offers_nothing(project):
+    project.write("a.rdf", SERIES + paper(1, series="abc:other")).build()
+    assert not project.page(PAGE).select("a[download]")
+    assert not (project.output / "series/abc/wpaper.bib").exists()
+
+
+def test_a_large_series_is_cut_and_a_new_record_rewrites_one_part(project, small_files):
+    years = [2001, 2002, 2002, 2002, 0]
+    project.write("a.rdf", series(*years)).build()
+    before = stamps(project.output)
+    project.write("a.rdf", series(*years, 2002)).build()
+    assert offered(project) == {
+        "wpaper-2001": [0],
+        "wpaper-2002": [1, 2],
+        "wpaper-2002-2": [3, 5],
+        "wpaper-undated": [4],
+    }
+    changed = {file.name for file, _ in stamps(project.output).items() - before.items()}
+    assert {name for name in changed if name.endswith(".bib")} == {"wpaper-2002-2.bib"}
+
+
+def test_a_series_that_grows_and_shrinks_equals_a_clean_build(project, small_files, tmp_path):
+    years = [2001, 2002, 2003, 2004]
+    for step, more in enumerate([[], [2004], [], [1999], [1999, 2005], []]):
+        project.write("a.rdf", series(*years, *more).replace("Working", f"No. {step // 2}"))
+        project.build(allow_withdrawals=True)
+        clean = Project(tmp_path / str(step))
+        ignore = shutil.ignore_patterns(".cache")
+        shutil.copytree(project.content, clean.content, ignore=ignore, dirs_exist_ok=True)
+        clean.build()
+        assert differences(project.output, clean.output) == []
+        assert ("wpaper" in offered(project)) == (not more)
