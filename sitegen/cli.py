@@ -156,7 +156,9 @@ def check(paths: tuple[Path, ...], as_json: bool) -> None:
 @click.option(
     "--format",
     "format_name",
-    type=click.Choice(["jsonl", "redif", "bibtex", "ris", "csl", "csv"], case_sensitive=False),
+    type=click.Choice(
+        ["jsonl", "redif", "bibtex", "ris", "csl", "csv", "marcxml"], case_sensitive=False
+    ),
     default="jsonl",
     show_default=True,
 )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 
-from sitegen.formats import bibtex, csl, csv, jsonl, ris
+from sitegen.formats import bibtex, csl, csv, jsonl, marcxml, ris
 from sitegen.formats.reading import Hints, Reading
 from sitegen.model.reference import Reference
 
@@ -34,6 +34,7 @@ DOCUMENT_WRITERS: dict[str, Callable[[Iterable[Reference]], Iterator[str]]] = {
     "ris": ris.write,
     "csl": csl.write,
     "csv": csv.write,
+    "marcxml": marcxml.write,
 }
 """ReDIF is not among them: it holds every kind of record, not documents alone."""
 
