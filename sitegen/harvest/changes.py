@@ -30,6 +30,9 @@ class Changes:
     """For each new file, its records."""
     damaged: set[str] = field(default_factory=set)
 
+    def emptied(self) -> list[str]:
+        return [name for name in self.losses if self.left.get(name) == 0]
+
 
 class _Trace(NamedTuple):
     """All that is needed of a record."""
@@ -44,6 +47,16 @@ class _Trace(NamedTuple):
 def holds_records(name: str) -> bool:
     is_hidden = "/." in f"/{name}" or harvested.is_for_the_build(f"{harvested.FOLDER}/x/{name}")
     return bool(format_of(name)) and not is_hidden
+
+
+def parts_of(visit: Visit) -> list[str]:
+    """The folders that are judged each by itself: the archives of a central archive, or all."""
+    if not visit.source.archives:
+        return [""]
+    names = visit.copy.names() + visit.copy.old_names()
+    # Files at the top are from a time when the source was a single archive.
+    tops = {"".join(name.partition("/")[:2]) for name in names if not name.startswith(".")}
+    return sorted(tops - {f"{harvested.FULL_TEXTS}/"})
 
 
 def documents(visit: Visit, prefix: str) -> Iterator[Document]:

@@ -79,6 +79,9 @@ class Fetcher:
         other._open()
         return other
 
+    def is_outside(self, url: str) -> bool:
+        return self._scope_of(url) in ("public", None)
+
     def close(self) -> None:
         self._http.close()
         self._ftp.close()
@@ -89,7 +92,7 @@ class Fetcher:
         self._failures: Counter[str] = Counter()
 
     def _is_led_from_outside(self) -> bool:
-        return any(self._scope_of(url) in ("public", None) for url in self._guides)
+        return any(map(self.is_outside, self._guides))
 
     def _admit(self, url: str, is_outside: bool) -> Place:
         place = self._locate(url)

@@ -2,22 +2,18 @@
 
 import difflib
 from contextlib import closing
-from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
 from sitegen.catalogue import harvested
 from sitegen.catalogue.content import refuse_broken_links
 from sitegen.errors import UsageError
-from sitegen.harvest.changes import compare, documents
+from sitegen.harvest.changes import compare, parts_of
+from sitegen.harvest.documents import fetch_documents
 from sitegen.harvest.errors import HarvestError, as_harvest_error
 from sitegen.harvest.fetcher import Fetcher
-from sitegen.harvest.guildford import BOUNDS_FILE, Bounds
 from sitegen.harvest.limits import Limits
-from sitegen.harvest.mirror import mirror_files
 from sitegen.harvest.network import Network
 from sitegen.harvest.parallel import by_host
 from sitegen.harvest.report import Report, SourceReport
@@ -110,8 +106,7 @@ class _Run:
             import_module(f"{__package__}.{source.kind}").harvest(visit)
             report = self._judge(visit)
             if source.mirror_files or source.full_text:
-                for prefix in _parts(visit):
-                    _fetch_files(visit, prefix)
+                fetch_documents(visit)
             with self.store.between_builds():
                 copy.apply()
         if any(problem.severity == "error" for problem in problems):
@@ -120,7 +115,7 @@ class _Run:
 
     def _judge(self, visit: Visit) -> SourceReport:
         report = SourceReport(visit.source.name)
-        for prefix in _parts(visit):
+        for prefix in parts_of(visit):
             changes = compare(visit, prefix)
             try:
                 self._withdrawals.admit(visit.source.name, changes)
@@ -134,28 +129,6 @@ class _Run:
                 report.added += changes.added
                 report.changed += changes.changed
                 report.removed += changes.removed
+                for name in changes.emptied():  # The build would take it for unreadable.
+                    visit.copy.drop(name)
         return report
-
-
-def _parts(visit: Visit) -> list[str]:
-    """The folders that are judged each by itself: the archives of a central archive, or all."""
-    if not visit.source.archives:
-        return [""]
-    names = visit.copy.names() + visit.copy.old_names()
-    # Files at the top are from a time when the source was a single archive.
-    tops = {"".join(name.partition("/")[:2]) for name in names if not name.startswith(".")}
-    return sorted(tops - {f"{harvested.FULL_TEXTS}/"})
-
-
-def _fetch_files(visit: Visit, prefix: str) -> None:
-    found, bounds = list(documents(visit, prefix)), None
-    if visit.copy.names(prefix + BOUNDS_FILE):
-        bounds = msgspec.json.decode(visit.copy.read(prefix + BOUNDS_FILE), type=Bounds)
-    with closing(visit.fetcher.branch(*([bounds.root] if bounds else []))) as fetcher:
-        visit = replace(visit, fetcher=fetcher)
-        if visit.source.mirror_files and bounds:
-            mirror_files(visit, bounds, found)
-        if visit.source.full_text:
-            from sitegen.harvest.full_texts import fetch_texts
-
-            fetch_texts(visit, found)

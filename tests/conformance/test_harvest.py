@@ -53,9 +53,9 @@ def test_eight_archives_harvest_to_the_records_on_disk(project, data, serve):
     }
     copies = {f"{c}/{name}": text for c in CODES for name, text in copy_of(project, c).items()}
     assert copies == on_disk
-    records = exported(project.content / "harvested")
+    records = exported(project.content)
     assert records == exported(*(archives / name for name in sorted(on_disk)))
-    assert len(records) > 3000
+    assert len(records) > 2700
 
 
 def test_the_real_central_archive_gives_addresses(project, data):

@@ -81,7 +81,7 @@ LISTINGS = {
     "by hand": "<HTML><A HREF=abcarch.rdf>a<A HREF=' ./abcseri.rdf#x '>s</HTML><A HREF=wpaper>",
     "files only": '<a href="abcarch.rdf"><a href="abcseri.rdf"><a href="wpaper\\one.rdf">'
     '<a href="wpaper/two.rdf?raw=1"><a href="mailto:a@b.c"><a href="http://[x"><a href=README>',
-    "base": '<base href="/abc/wpaper/"><a href="../abcarch.rdf"><a href="../abcseri.rdf"><a href=.>',
+    "base": '<base href="/abc/wpaper/"><a href="../abcarch.rdf"><a href=../abcseri.rdf><a href=.>',
     "old address": '<a href="http://old.example/r/abc/abcarch.rdf"><a href="https://www.old.example'
     '/R/abc/abcseri.rdf"><a href="http://old.example/r/abc/wpaper">',
     "utf-16": '<a href="abcarch.rdf"><a href="abcseri.rdf"><a href="wpaper">'.encode("utf-16"),
