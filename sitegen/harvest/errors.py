@@ -1,7 +1,5 @@
 """Why a source, or one file of it, could not be had."""
 
-from sitegen.errors import SitegenError
-
 
 class HarvestError(Exception):
     """Fails the source, unless its kind catches it.
@@ -43,7 +41,7 @@ class PassingError(FetchError):
 def as_harvest_error(error: Exception) -> HarvestError:
     if isinstance(error, HarvestError):
         return error
-    if isinstance(error, OSError | SitegenError):
+    if isinstance(error, OSError):
         return HarvestError("The new copy could not be stored.", detail=str(error))
     detail = f"{type(error).__name__}: {error}"
     return HarvestError("The harvester failed.", detail=detail, remedy="Please report this.")

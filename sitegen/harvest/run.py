@@ -85,8 +85,7 @@ class _Run:
             problems.append(FAILED.at(url, 0, error.message, remedy=error.remedy))
             report = SourceReport(source.name, "failed", reason=error.reason)
         report.problems = sorted(set(problems))
-        with self.store.between_builds():
-            self.store.note(report)
+        self.store.note(report)
         return report
 
     def problems(self) -> list[Problem]:
@@ -107,8 +106,7 @@ class _Run:
             report = self._judge(visit)
             if source.mirror_files or source.full_text:
                 fetch_documents(visit)
-            with self.store.between_builds():
-                copy.apply()
+            self.store.apply(copy)
         if any(problem.severity == "error" for problem in problems):
             report.state, report.reason = "partial", "Some of it could not be refreshed."
         return report

@@ -1,9 +1,9 @@
-"""`content/harvested/` as a whole, which a harvest changes only while no build reads it."""
+"""`content/harvested/` as a whole, whose sources change only while no build reads them."""
 
 import shutil
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -12,7 +12,9 @@ from filelock import FileLock, Timeout
 
 from sitegen import cache
 from sitegen.catalogue import harvested
+from sitegen.catalogue.harvested import Health
 from sitegen.errors import SitegenError
+from sitegen.harvest.errors import HarvestError
 from sitegen.harvest.limits import Limits
 from sitegen.harvest.report import SourceReport, health_after, read_health
 from sitegen.harvest.staging import Copy, as_json, replace_file
@@ -25,45 +27,59 @@ class Store:
         self._folder, self._cache = content / harvested.FOLDER, content / cache.FOLDER_NAME
         self._stage = self._folder / ".staging"
         self._names = {source.name for source in sources}
-        self._turn = threading.Lock()
+        self._health: dict[str, Health] = {}
+        # It counts its holders, so sources can be applied side by side.
+        self._build_lock = FileLock(self._cache / "lock", thread_local=False)
+        self._counting, self._writing = threading.Lock(), threading.Lock()
 
     @contextmanager
     def opened(self) -> Iterator[None]:
         self._cache.mkdir(exist_ok=True)
-        refusal = f"Another harvest is already running on {self._content}. Nothing was changed."
-        with _locked(self._cache / "harvest.lock", 0, refusal):
+        try:
+            held = FileLock(self._cache / "harvest.lock").acquire(0)
+        except Timeout:
+            raise SitegenError(
+                f"Another harvest is already running on {self._content}. Nothing was changed."
+            ) from None
+        with held:
             shutil.rmtree(self._stage, ignore_errors=True)  # A killed run has left it.
+            known = read_health(self._content)
+            self._health = {name: known[name] for name in known.keys() & self._names}
             yield
+            if self._health or known:
+                self._write_status()
             shutil.rmtree(self._stage, ignore_errors=True)
 
     def new_copy(self, source: Source) -> Copy:
         settings = as_json(msgspec.structs.replace(source, title=""))
         return Copy(self._folder / source.name, self._stage / source.name, settings, self._limits)
 
-    @contextmanager
-    def between_builds(self) -> Iterator[None]:
-        refusal = f"A build is still running on {self._content}. Harvest again when it has ended."
-        with self._turn, _locked(self._cache / "lock", self._limits.build_wait, refusal):
-            yield
+    def apply(self, copy: Copy) -> None:
+        remedy = "Harvest again when it has ended."
+        with self._counting:
+            try:
+                self._build_lock.acquire(self._limits.build_wait)
+            except Timeout:
+                raise HarvestError("A build was still running.", remedy=remedy) from None
+        try:
+            copy.apply()
+        finally:
+            with self._counting:
+                self._build_lock.release()
 
     def note(self, report: SourceReport) -> None:
-        health = {name: h for name, h in read_health(self._content).items() if name in self._names}
+        """It is written at once, in case the run is killed, unless another thread is writing."""
         today = datetime.now(UTC).date().isoformat()
-        health[report.name] = health_after(report, health.get(report.name), today)
-        status = as_json(harvested.Status(harvested.VERSION, health))
-        replace_file(self._content / harvested.STATUS_FILE, status, self._stage / "status.json")
+        self._health[report.name] = health_after(report, self._health.get(report.name), today)
+        if not self._writing.locked():
+            with self._writing, suppress(OSError):  # The last writing will tell.
+                self._write_status()
 
     def strays(self) -> list[str]:
         """The folders of sources that the settings no longer have."""
         folders = {each.name for each in self._folder.glob("[!.]*") if each.is_dir()}
         return sorted(folders - self._names)
 
-
-@contextmanager
-def _locked(file: Path, wait: float, refusal: str) -> Iterator[None]:
-    try:
-        held = FileLock(file).acquire(wait)
-    except Timeout:
-        raise SitegenError(refusal) from None
-    with held:
-        yield
+    def _write_status(self) -> None:
+        status = as_json(harvested.Status(harvested.VERSION, dict(self._health)))
+        replace_file(self._content / harvested.STATUS_FILE, status, self._stage / "status.json")

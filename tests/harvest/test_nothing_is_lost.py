@@ -199,8 +199,8 @@ def test_an_end_amid_the_swap_loses_no_record_and_the_next_run_mends_it(
 def test_no_file_changes_under_a_running_build(project, web):
     before = copy_of(project)
     web.files[ONE] += paper("new")
-    with FileLock(project.content / ".cache/lock"), pytest.raises(SitegenError, match="A build is"):
-        harvest(project, build_wait=0)
+    with FileLock(project.content / ".cache/lock"):
+        assert harvest(project, build_wait=0).reason == "A build was still running."
     assert copy_of(project) == before
 
 
