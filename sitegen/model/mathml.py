@@ -7,7 +7,7 @@ from functools import lru_cache
 from xml.etree.ElementTree import Element, fromstring
 
 from sitegen.model.contacts import may_hold_contacts
-from sitegen.model.tex_commands import COMMANDS, ENVIRONMENTS, SYNONYMS, TEXT
+from sitegen.model.tex_commands import COMMANDS, ENVIRONMENTS, SYMBOLS, SYNONYMS, TEXT
 
 MAX_FORMULA = 1000
 MAX_NESTING = 12
@@ -124,6 +124,8 @@ def _markup(element: Element, depth: int = 0) -> str:
         return _markup(children[0], depth + 1)
     if (tag not in _ROWS and _CHILDREN.get(tag) != len(children)) or depth > 4 * MAX_NESTING:
         raise _UnfitError(tag)
+    if tag == "mi" and element.text in SYMBOLS:  # Or "n log n" would run together.
+        return f'<mo lspace="0.17em" rspace="0.17em">{element.text}</mo>'
     allowed = _ATTRIBUTES.get(tag)
     attributes = "".join(
         f' {name}="{value}"'

@@ -56,6 +56,10 @@ def test_the_markup():
     )
 
 
+def test_the_name_of_a_function_has_room():
+    assert '<mo lspace="0.17em" rspace="0.17em">log</mo>' in RichText.from_source(r"$n\log n$").html
+
+
 def test_an_address_stays_text_so_that_it_can_be_removed():
     assert "<math" not in RichText.from_source("$j_roe@example.org$").html
 
