@@ -17,7 +17,8 @@ _JOINER = re.compile(
 _COMMA = re.compile(rf"[,，]{_OUTSIDE_BRACKETS}")
 _BRACKETS = re.compile(r" ?\([^()]{0,200}\)")
 _SCOPUS_NOISE = re.compile(r" ?\(\d{6,}\)|\[No author name available\]")
-_SUFFIX = re.compile(r"(?i:jr|sr|ph\.? ?d)\.?|II|III|IV|\(?[Ee]ds?\.?\)?")
+_SUFFIX = re.compile(r"(?i:jr|sr|ph\.? ?d)\.?|II|III|IV")
+_EDITORS = re.compile(r"\([Ee]ds?\.?\)|eds?\.?|Eds\.?")
 _PATRONYMIC = re.compile(r"[А-ЯЁ][а-яё]+(?:вич|вна|ична|ьич)")
 
 
@@ -26,7 +27,9 @@ def parse_names(text: str, *, inverted: bool = False) -> list[Authorship]:
     lines = [_SCOPUS_NOISE.sub("", plain_text(line)) for line in text.splitlines()]
     groups = [group.strip(" ,") for line in lines for group in _SEPARATOR.split(line)]
     is_running_list = any(line.endswith((",", " and", " &")) for line in lines)
-    inverted = inverted or (len(groups) > 1 and not is_running_list)
+    inverted = inverted or (
+        len(groups) > 1 and not is_running_list and not any(map(_is_direct, groups))
+    )
     names = [name for group in groups for name in _names(group, inverted)]
     initials_last = any(_initials_start(name.split()) for name in names if "," not in name)
     return [person for name in names for person in _people(name, initials_last)]
@@ -44,9 +47,13 @@ def are_inverted(cells: Iterable[str]) -> bool:
         first, comma, _ = cell.partition(";")[0].strip().partition(",")
         if comma and " " not in first:
             votes += 1
-        elif not comma and " " in first and not is_organisation(first):
+        elif not comma and _is_direct(first):
             votes -= 1
     return votes > 0
+
+
+def _is_direct(name: str) -> bool:
+    return " " in name and "," not in name and not is_organisation(name)
 
 
 def _names(group: str, inverted: bool) -> list[str]:
@@ -56,8 +63,9 @@ def _names(group: str, inverted: bool) -> list[str]:
     last = parts[-1]
     if len(parts) > 1 and len(last) == 1 and not last[0].startswith(("et al", "и др")):
         inverted = False
-        if all(" " not in p and not is_initials(p) for pieces in parts for p in pieces):
-            return [piece for pieces in parts for piece in pieces]  # Roe, Doe and Poe
+        every = [piece for pieces in parts for piece in pieces]
+        if len({" " in piece for piece in every}) == 1 and not any(map(is_initials, every)):
+            return every  # "Di Wang, Al Roe and Bo Doe", or "Wang, Roe and Doe"
     elif len(parts) > 1 and any(" " not in pieces[0] for pieces in parts):
         inverted = True
     return [name for pieces in parts for name in _paired(pieces, inverted)]
@@ -77,9 +85,8 @@ def _between_commas(part: str) -> list[str]:
     pieces: list[str] = []
     for piece in filter(None, (piece.strip() for piece in _COMMA.split(part))):
         if pieces and _SUFFIX.fullmatch(piece) and len(pieces[-1]) < 200:
-            is_editor = "ed" in piece.lower()
-            pieces[-1] += "" if is_editor else f", {piece}"
-        else:
+            pieces[-1] += f", {piece}"
+        elif not _EDITORS.fullmatch(piece):
             pieces.append(piece)
     return pieces
 
@@ -88,7 +95,7 @@ def _paired(pieces: list[str], inverted: bool) -> list[str]:
     """A comma stands between two people, or between the halves of one name."""
     if len(pieces) == 2 and inverted and not all(map(_has_name_and_initials, pieces)):
         return [", ".join(pieces)]
-    if all(map(_is_whole, pieces)):
+    if sum(map(_is_whole, pieces)) * 2 > len(pieces) and not any(map(is_initials, pieces)):
         return pieces
     if len(pieces) % 2 == 0:
         return [", ".join(pair) for pair in zip(pieces[::2], pieces[1::2], strict=True)]

@@ -80,7 +80,7 @@ def test_what_is_commented_out_is_not_published():
 
 def test_nesting_and_abbreviations_are_bounded():
     doubling = "@string{a = {laugh}}\n" + "@string{a = a # a}\n" * 60
-    deep = entry("deep", more="abstract = " + "{" * 5000 + "}" * 5000)
-    read = Read(".bib", doubling + entry(more="abstract = a") + deep)
-    assert read.faults == [("damaged-file", 66), ("bad-value", 62)]
-    assert read.titles == ["A title", "A title"]
+    laughs = Read(".bib", doubling + entry(more="abstract = a"))
+    assert (laughs.titles, "20 times as long" in laughs.messages) == (["A title"], True)
+    deep = Read(".bib", entry(more="abstract = " + "{" * 5000 + "}" * 5000))
+    assert (deep.titles, deep.faults) == (["A title"], [("damaged-file", 1)])

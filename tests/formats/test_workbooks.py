@@ -86,6 +86,13 @@ def test_bombs_and_damage_are_refused():
         assert (read.titles, read.faults) == ([], [("damaged-file", 1)])
 
 
+def test_a_text_that_is_stored_once_counts_for_each_cell():
+    data = saved(workbook(["Title", "Abstract"], ["A", "a" * 30_000], *[["A"]] * 5000))
+    merged = b'</sheetData><mergeCells><mergeCell ref="B2:B5002"/></mergeCells>'
+    data = repacked(data, SHEET, lambda xml: xml.replace(b"</sheetData>", merged))
+    assert "has a sheet of over" in Read(".xlsx", data).messages
+
+
 def test_entities_are_not_expanded(tmp_path):
     (secret := tmp_path / "secret.txt").write_text("secret")
     doctype = f'<!DOCTYPE w [<!ENTITY e SYSTEM "{secret.as_uri()}">]><worksheet'.encode()

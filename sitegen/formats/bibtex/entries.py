@@ -11,12 +11,16 @@ from sitegen.formats.draft import Collector
 from sitegen.formats.reading import DAMAGED, MAX_FIELD_CHARACTERS
 from sitegen.model.problem import quoted
 
+MAX_EXPANSION = 20
+"""How many times its own length a file's abbreviations may add to it."""
+
 _COMMENT_LINE = re.compile(r"(?m)^[ \t]*+%[^\n]*+")
 _TRAILING_COMMENT = re.compile(r'(?m)(?<=[,}"\d])[ \t]*+%(?:[^\n{}"]{0,500}+$)')
 _START = re.compile(r"(?m)(?:^[ \t]*+|(?<=\})[ ,]{0,9}+)(?=@[ \t]*+[A-Za-z]++\s{0,9}+[{(])")
 _HEAD = re.compile(r"@\s*+(\w++)\s*+[{(](?:([^,=\n{}]*+)\s*+(?:,|(?=\})))?")
 _BRACE = re.compile("[{}]")
 _SWALLOWED_FIELD = re.compile(r',\s*+[\w-]++\s*+=\s*+[{"]')
+_REPEATABLE = {"author": " and ", "keywords": "; ", "url": " ", "file": ";"}
 _REMEDY = "Look for an unclosed brace or quotation mark, or a missing comma."
 
 
@@ -27,15 +31,27 @@ class Entry(NamedTuple):
     fields: dict[str, str]
 
 
+class _ExpansionError(Exception):
+    pass
+
+
 class _Macros(dict[str, str]):
     """An abbreviation that another file defines stands for itself, as `month = June` does."""
 
+    def __init__(self, budget: int) -> None:
+        super().__init__(month_names)
+        self._budget = budget
+
     def __getitem__(self, name: str) -> str:
-        return self.get(name.lower(), name)
+        text = self.get(name.lower(), name)
+        self._budget -= len(text)  # Each can double the one before.
+        if self._budget < 0:
+            raise _ExpansionError
+        return text
 
 
 def entries(text: str, collector: Collector) -> Iterator[Entry]:
-    macros = _Macros(month_names)
+    macros = _Macros(MAX_EXPANSION * len(text) + MAX_FIELD_CHARACTERS)
     line, hidden_depth = 1, 0
     for chunk in _START.split(_COMMENT_LINE.sub(_uncommented, text)):
         head = _HEAD.match(chunk)
@@ -82,13 +98,14 @@ def _fill(entry: Entry, head: re.Match[str], macros: _Macros, collector: Collect
         message = f"The entry {quoted(entry.key)} cannot be read to its end: {error}."
         collector.report(DAMAGED, entry.line, message, remedy=_REMEDY)
     for name, parts in fields:
-        value = _joined(parts)
+        value = "".join(parts)
         # An unclosed value runs on into the next fields, which may be private.
         value = _SWALLOWED_FIELD.split(value, 1)[0] if error else value
-        if name.lower() in ("author", "keywords") and name.lower() in entry.fields:
-            value = entry.fields[name.lower()] + (" and " if name[0] in "aA" else "; ") + value
-            value = _joined([value])
-        entry.fields[name.lower()] = value or entry.fields.get(name.lower(), "")
+        earlier, joiner = entry.fields.get(name.lower()), _REPEATABLE.get(name.lower())
+        if earlier and joiner and len(earlier) < MAX_FIELD_CHARACTERS:
+            entry.fields[name.lower()] += joiner + value
+        elif value and not earlier:  # BibTeX keeps the first, too.
+            entry.fields[name.lower()] = value
 
 
 def _parsed(body: str, macros: _Macros) -> tuple[list[tuple[str, list[str]]], str]:
@@ -96,13 +113,8 @@ def _parsed(body: str, macros: _Macros) -> tuple[list[tuple[str, list[str]]], st
     errors: list[PybtexSyntaxError] = []
     # At the end of its text, it would drop the last field.
     parser = LowLevelParser(body + "\n=", macros=macros, handle_error=errors.append)
-    _, (_, fields) = next(iter(parser))
+    try:
+        _, (_, fields) = next(iter(parser))
+    except _ExpansionError:
+        return parser.current_fields, f"abbreviations make the file {MAX_EXPANSION} times as long"
     return fields, str(errors[0].args[0]) if errors else ""
-
-
-def _joined(parts: list[str]) -> str:
-    """Abbreviations can double a text at each step, so it ends just past what a field may hold."""
-    value = ""
-    for part in parts:
-        value += part[: MAX_FIELD_CHARACTERS + 1 - len(value)]
-    return value

@@ -14,6 +14,7 @@ from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 from openpyxl.utils.escape import unescape
 
+from sitegen.formats.reading import MAX_FILE_BYTES
 from sitegen.formats.sheet.cells import EMPTY, Cell, Row, hyperlink
 
 Element: TypeAlias = etree._Element
@@ -21,11 +22,21 @@ Element: TypeAlias = etree._Element
 MAX_COLUMNS = 16_384
 MAX_SPANNED_CELLS = 2_000_000
 """Of all the merged, linked and hidden ranges of a sheet together."""
+MAX_CHARACTERS = MAX_FILE_BYTES
+"""Of all its cells together. A text is stored once, however many cells show it."""
+
+SPLIT_IT = "Save it as .csv, or in several parts."
 
 _DECORATION = re.compile(r'\[[^\]]*\]|"[^"]*"|\\|;.*')
 _YEAR_AND_MONTH = re.compile(r"yyyy[-/.]mm?")
 _PADDED = re.compile(r"(0{1,20})(?:\.(0{1,9}))?")
 _YEARS = range(1000, 2200)
+
+
+class RefusedError(Exception):
+    def __init__(self, reason: str, remedy: str = "") -> None:
+        super().__init__(reason)
+        self.remedy = remedy
 
 
 class Shared(NamedTuple):
@@ -78,6 +89,9 @@ class Grid:
             self._merge(element.get("ref", ""))
 
     def visible_rows(self) -> list[Row]:
+        cells = (cell for row in self._rows.values() for cell in row.values())
+        if sum(len(cell.text) + len(cell.link) for cell in cells) > MAX_CHARACTERS:
+            raise RefusedError(f"has a sheet of over {MAX_CHARACTERS:,} characters", SPLIT_IT)
         for row, column, formula in self._formulas:
             cell, value = self._rows[row].get(column, EMPTY), hyperlink(formula, self._text_at)
             flaw = "" if value else "computes its link in a way that cannot be followed"
@@ -167,7 +181,7 @@ class Grid:
     def _span(self, cells: int) -> None:
         self._spanned += max(cells, 1)
         if self._spanned > MAX_SPANNED_CELLS:
-            raise ValueError(f"its ranges span over {MAX_SPANNED_CELLS:,} cells")
+            raise RefusedError(f"has ranges that span over {MAX_SPANNED_CELLS:,} cells", SPLIT_IT)
 
     def _text_at(self, reference: str) -> str:
         row, column = coordinate_to_tuple(reference.replace("$", ""))

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from sitegen.formats.draft import WRONG_FORMAT, Collector
 from sitegen.formats.reading import DAMAGED, Hints, Reading
+from sitegen.formats.sheet.grid import RefusedError
 from sitegen.formats.sheet.table import UNUSED, find_header, read_table, report_no_header
-from sitegen.formats.sheet.xlsx import Package, RefusedError, Sheet
+from sitegen.formats.sheet.xlsx import Package, Sheet
 from sitegen.model.problem import quoted
 
 _REMEDY = "Open it in a spreadsheet program, and save it as .xlsx or .csv."

@@ -14,18 +14,20 @@ from openpyxl.styles.numbers import BUILTIN_FORMATS
 
 from sitegen.formats.reading import MAX_FILE_BYTES
 from sitegen.formats.sheet.cells import Row
-from sitegen.formats.sheet.grid import Element, Grid, Shared, relation_of, string_of
+from sitegen.formats.sheet.grid import (
+    SPLIT_IT,
+    Element,
+    Grid,
+    RefusedError,
+    Shared,
+    relation_of,
+    string_of,
+)
 
 MAX_UNPACKED_BYTES = 2 * MAX_FILE_BYTES
 MAX_EXPANSION = 200
 """Real workbooks unpack to some ten times their size."""
 _SMALL = 2**22
-
-
-class RefusedError(Exception):
-    def __init__(self, reason: str, remedy: str = "") -> None:
-        super().__init__(reason)
-        self.remedy = remedy
 
 
 class Sheet(NamedTuple):
@@ -101,7 +103,7 @@ class Package:
         self._budget -= member.file_size  # zipfile reads no more than this.
         if self._budget < 0:
             reason = f"unpacks to over {self._limit // 2**20} MB, the limit for its size"
-            raise RefusedError(reason, "Save it as .csv, or in several parts.")
+            raise RefusedError(reason, SPLIT_IT)
         with self._archive.open(member) as stream:
             tags = [f"{{*}}{name}" for name in names]
             for _, element in etree.iterparse(stream, tag=tags, resolve_entities=False):
