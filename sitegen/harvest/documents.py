@@ -9,9 +9,9 @@ from typing import NamedTuple
 import msgspec
 
 from sitegen.catalogue.harvested import copy_name
+from sitegen.harvest.bounds import BOUNDS_FILE, Bounds
 from sitegen.harvest.changes import documents, parts_of
 from sitegen.harvest.errors import FetchError
-from sitegen.harvest.guildford import BOUNDS_FILE, Bounds
 from sitegen.harvest.parallel import by_host
 from sitegen.harvest.visit import Visit
 

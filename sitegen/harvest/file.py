@@ -39,9 +39,9 @@ def harvest(visit: Visit) -> None:
         copy.keep(before)
         return
     name, data = _STEM + _ending(source, reply), with_charset(reply, source)
-    if name.endswith((".html", ".htm")) and reply.url != source.hints().url:
-        data = _with_base(data, reply.url)
-    if not (reading := checked(visit, name, data, source.url)).records:
+    if name.endswith((".html", ".htm")):
+        data = _with_context(data, reply, source)
+    if not (reading := checked(visit, name, reply._replace(data=data))).records:
         detail = reading.problems[0].message if reading.problems else ""
         raise HarvestError("The reply holds no records.", source.url, detail=detail)
     copy.put(name, data, source.url, reply.validators)
@@ -57,10 +57,13 @@ def _ending(source: Source, reply: Reply) -> str:
     raise HarvestError("The file's format is not known.", source.url, remedy=remedy)
 
 
-def _with_base(page: bytes, url: str) -> bytes:
-    """The build knows only the address in the settings, not where that leads."""
-    if re.search(rb"(?i)<base\s", page) or page.startswith((b"\xff\xfe", b"\xfe\xff")):
+def _with_context(page: bytes, reply: Reply, source: Source) -> bytes:
+    """What the build cannot know: where the address has led, and that the page was converted."""
+    tags = '<meta charset="utf-8">' if page != reply.data else ""
+    if reply.url != source.hints().url and not re.search(rb"(?i)<base\s", page):
+        tags += f'<base href="{escape(reply.url.partition("?")[0])}">'
+    if page.startswith((b"\xff\xfe", b"\xfe\xff")):
         return page
-    head = re.search(rb"(?i)<head(?:\s[^<>]*)?>", page) or re.match(rb"(?:\xef\xbb\xbf)?", page)
-    at, base = head.end() if head else 0, url.partition("?")[0]
-    return page[:at] + f'<base href="{escape(base)}">'.encode() + page[at:]
+    head = re.search(rb"(?i)<head(?:\s[^<>]{0,200})?>", page)
+    at = head.end() if head else len(page) - len(page.removeprefix(b"\xef\xbb\xbf"))
+    return page[:at] + tags.encode() + page[at:]

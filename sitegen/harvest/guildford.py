@@ -4,16 +4,14 @@ import difflib
 import hashlib
 import re
 from collections import deque
-from urllib.parse import unquote, urlsplit
-
-from msgspec import Struct
+from urllib.parse import unquote
 
 from sitegen.catalogue.harvested import FULL_TEXTS
 from sitegen.harvest import listing as listings
+from sitegen.harvest.bounds import BOUNDS_FILE, Bounds, Parts, parts_within
 from sitegen.harvest.errors import FetchError, HarvestError
-from sitegen.harvest.listing import Listing, folder_of, is_redif, last_part, parts_within
-from sitegen.harvest.record_files import IF_MEANT, checked, read_records, with_charset
-from sitegen.harvest.reply import NO_VALIDATORS
+from sitegen.harvest.listing import Listing, folder_of, is_redif, last_part
+from sitegen.harvest.record_files import IF_MEANT, fetch_redif, records_in
 from sitegen.harvest.staging import as_json, safe_name
 from sitegen.harvest.visit import NOT_FETCHED, Visit
 from sitegen.model.problem import Fault, quoted
@@ -21,7 +19,6 @@ from sitegen.model.records import Archive, Record, Series
 from sitegen.model.url import web_address
 from sitegen.sources import without_login
 
-BOUNDS_FILE = ".bounds.json"
 MAX_DEPTH = 4
 MAX_FOLDERS = 5000
 CORE_FILE = re.compile(r"(?i)(\w{3})(arch|seri)(?:\.rdf|\.redif)+")
@@ -33,44 +30,6 @@ NO_LISTING = Fault(
     "Only its core files, and the folders of the series that they name, are looked for.",
     "The archive's maintainer can add an index.html.",
 )
-
-Parts = tuple[str, ...]
-
-
-class Bounds(Struct):
-    """The addresses that an archive's folder goes by."""
-
-    root: str
-    aliases: list[str]
-    """Its links may use these, as in a mirror or after a move. Files still come from `root`."""
-
-    def locate(self, url: str) -> tuple[Parts, str] | None:
-        """A link's path within the archive, and where to fetch it."""
-        if (parts := parts_within(self.root, url)) is not None:
-            return tuple(parts), url
-        for alias in self.aliases:
-            if (parts := parts_within(alias, url)) is not None:
-                query = urlsplit(url).query
-                return tuple(parts), self.root + "/".join(parts) + (query and f"?{query}")
-        return None
-
-
-def fetch_redif(visit: Visit, name: str, url: str) -> bool:
-    """Whether the file holds records. A blank one is kept where the build does not see it."""
-    folder, slash, base = name.rpartition("/")
-    copy, blank = visit.copy, f"{folder}{slash}.{base}"
-    known = name if copy.validators(name, url) != NO_VALIDATORS else blank
-    reply = visit.fetcher.get(url, copy.validators(known, url))
-    if reply.unchanged:
-        return copy.keep(known) and known == name
-    data = with_charset(reply, visit.source)
-    has_records = data == copy.old(name) or bool(checked(visit, name, data, url).records)
-    copy.put(name if has_records else blank, data, url, reply.validators)
-    return has_records
-
-
-def records_in(visit: Visit, name: str) -> list[Record]:
-    return [each.record for each in read_records(visit.source, name, visit.copy.read(name)).records]
 
 
 class Crawl:
@@ -85,10 +44,12 @@ class Crawl:
         self._chosen = {series.rpartition(":")[2].lower() for series in visit.source.series}
         self._folders: deque[tuple[Parts, str]] = deque()
         self._seen: set[Parts] = {()}
+        self._files: list[Parts] = []
         self._names: set[str] = set()
         self._series: list[str] = []
         self._errors: list[FetchError] = []
-        self._doubted: list[tuple[Parts, FetchError]] = []
+        self._listed: dict[Parts, str] = {}
+        self._doubted: set[Parts] = set()
         self._has_items = False
 
     def run(self) -> None:
@@ -162,9 +123,9 @@ class Crawl:
                 is_empty &= len(found[0]) <= len(folder) or found[0][: len(folder)] != folder
             elif is_redif(link):
                 self._visit.report(NOT_FOLLOWED, link, "This link leads out of the archive.")
+        self._listed[folder] = listing.url
         if is_empty or not listing.is_whole:
-            reason = "The listing is empty or cut off, or is an error page."
-            self._doubted.append((folder, FetchError(reason, listing.url, remedy=IF_MEANT)))
+            self._doubted.add(folder)
 
     def _take(self, parts: Parts, url: str) -> None:
         if not is_redif(url) and listings.is_index_page(url):
@@ -190,6 +151,7 @@ class Crawl:
         if (name := self._name(parts)) in self._names:  # Another differs only in case.
             mark = hashlib.sha256("/".join(parts).encode()).hexdigest()[:8]
             name = self._name((*parts[:-1], f"{mark}-{parts[-1]}"))
+        self._files.append(parts)
         self._names.add(name)
         try:
             has_records = fetch_redif(self._visit, name, url)
@@ -214,7 +176,12 @@ class Crawl:
         """What a doubtful listing leaves out may not have gone."""
         if self._visit.allow_withdrawals:
             return
-        self._errors += [error for folder, error in self._doubted if self._keep_unseen(folder)]
+        # An error page may have links that look like folders, but they lead to no ReDIF.
+        fruitful = {path[:n] for path in self._files for n in range(len(path))}
+        for folder, url in self._listed.items():
+            if (folder in self._doubted or folder not in fruitful) and self._keep_unseen(folder):
+                reason = "The listing is empty or cut off, or is an error page."
+                self._errors.append(FetchError(reason, url, remedy=IF_MEANT))
         if not is_listed:
             listed = tuple(self._name(parts) + "/" for parts in self._seen if parts)
             for name in self._unseen(()):

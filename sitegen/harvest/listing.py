@@ -48,7 +48,8 @@ def read_listing(reply: Reply) -> Listing:
     base = _joined(reply.url, page.xpath("string(//base/@href)")) or reply.url
     links = {_joined(base, href) for href in page.xpath("//a/@href | //area/@href")}
     wanted = sorted(link for link in links if link and (is_redif(link) or is_folder(link)))
-    return Listing(reply.url, wanted, markup != text or not re.search(r"(?i)<html\b", text))
+    may_be_cut = reply.is_open_ended or text.rfind("<") > text.rfind(">")
+    return Listing(reply.url, wanted, is_whole=markup != text or not may_be_cut)
 
 
 def last_part(url: str) -> str:
@@ -76,21 +77,6 @@ def listing_address(url: str) -> str:
 
 def folder_of(url: str) -> str:
     return urljoin(url, ".")
-
-
-def parts_within(folder: str, url: str) -> list[str] | None:
-    """The path below a folder, still quoted. Scheme, case and `www.` make no difference."""
-    outer, inner = _parts(folder), _parts(url)
-    start, rest = inner[: len(outer)], inner[len(outer) :]
-    if [unquote(part).lower() for part in start] != [unquote(part).lower() for part in outer]:
-        return None
-    return None if any(re.search(r"(?:^|[/\\])\.", unquote(part)) for part in rest) else rest
-
-
-def _parts(url: str) -> list[str]:
-    address = urlsplit(url)
-    host = re.sub(r"^www\.|:(?:21|80|443)$", "", address.netloc.lower().rpartition("@")[2])
-    return [host, *filter(None, address.path.split("/"))]
 
 
 def is_index_page(url: str) -> bool:

@@ -133,6 +133,7 @@ def _reply(response: requests.Response, request: Request) -> Reply:
         headers.get("Content-Type", "").partition(";")[0].strip().lower(),
         charset if is_charset(charset) else "",
         described.get_filename(""),
+        is_open_ended="Content-Length" not in headers and not response.raw.chunked,
     )
 
 

@@ -7,12 +7,14 @@ from sitegen import formats
 from sitegen.catalogue.content import format_of
 from sitegen.formats.reading import DAMAGED, Reading, as_text
 from sitegen.harvest.errors import FetchError
-from sitegen.harvest.reply import Reply
+from sitegen.harvest.reply import NO_VALIDATORS, Reply
 from sitegen.harvest.visit import Visit
+from sitegen.model.records import Record
 from sitegen.sources import Source
 
 IF_MEANT = "If that is meant, harvest again with --allow-withdrawals."
 
+_END_BYTES = 60
 _SAYS_NOTHING = ("ascii", "iso8859-1", "cp1252", "utf-8")
 _NAMES_ITS_OWN = re.compile(rb"(?i)\A(?:\xff\xfe|\xfe\xff|PK\x03|<\?xml[^>]*encoding)|\ncharset *:")
 
@@ -31,23 +33,47 @@ def with_charset(reply: Reply, source: Source) -> bytes:
     return as_text(data, charset).encode("utf-8-sig")
 
 
-def checked(visit: Visit, name: str, data: bytes, url: str) -> Reading:
+def checked(visit: Visit, name: str, reply: Reply) -> Reading:
     """Raises `FetchError` for an error page, and for a file that has lost its end."""
-    reading = read_records(visit.source, name, data)
+    reading = read_records(visit.source, name, reply.data)
     if not reading.records and (errors := [p for p in reading.problems if p.severity == "error"]):
-        raise FetchError("The reply holds no records.", url, detail=errors[0].message)
+        raise FetchError("The reply holds no records.", reply.url, detail=errors[0].message)
     old = visit.copy.old(name)
-    if old and not visit.allow_withdrawals and _is_cut(visit.source, name, old, data, reading):
-        raise FetchError("The file is empty or cut off.", url, remedy=IF_MEANT)
+    if old and old != reply.data and not visit.allow_withdrawals:
+        is_cut = not reading.records or _has_lost_its_end(old, reply)
+        if is_cut or _has_lost_by_damage(reading, visit.source, name, old):
+            raise FetchError("The file is empty or cut off.", reply.url, remedy=IF_MEANT)
     return reading
 
 
-def _is_cut(source: Source, name: str, old: bytes, new: bytes, reading: Reading) -> bool:
+def _has_lost_its_end(old: bytes, reply: Reply) -> bool:
     """A server that gives no length, or whose own copy is cut, shows no fault in the transfer."""
+    new = reply.data
+    if reply.is_open_ended and len(new) < len(old):
+        return old.startswith(new) or old.rstrip()[-_END_BYTES:] not in new
     seam = old[len(new) - 1 : len(new) + 1]
-    if not reading.records or (old != new and old.startswith(new) and seam == seam.strip(b"\r\n")):
-        return True
-    if damage := [problem.line for problem in reading.problems if problem.code == DAMAGED.code]:
-        whole = [each for each in reading.records if each.line != damage[0]]
-        return old != new and len(whole) < len(read_records(source, name, old).records)
-    return False
+    return old.startswith(new) and seam == seam.strip(b"\r\n")
+
+
+def _has_lost_by_damage(reading: Reading, source: Source, name: str, old: bytes) -> bool:
+    damage = {problem.line for problem in reading.problems if problem.code == DAMAGED.code}
+    whole = [each for each in reading.records if each.line not in damage]
+    return bool(damage) and len(whole) < len(read_records(source, name, old).records)
+
+
+def fetch_redif(visit: Visit, name: str, url: str) -> bool:
+    """Whether the file holds records. A blank one is kept where the build does not see it."""
+    folder, slash, base = name.rpartition("/")
+    copy, blank = visit.copy, f"{folder}{slash}.{base}"
+    known = name if copy.validators(name, url) != NO_VALIDATORS else blank
+    reply = visit.fetcher.get(url, copy.validators(known, url))
+    if reply.unchanged:
+        return copy.keep(known) and known == name
+    reply = reply._replace(data=with_charset(reply, visit.source))
+    has_records = reply.data == copy.old(name) or bool(checked(visit, name, reply).records)
+    copy.put(name if has_records else blank, reply.data, url, reply.validators)
+    return has_records
+
+
+def records_in(visit: Visit, name: str) -> list[Record]:
+    return [each.record for each in read_records(visit.source, name, visit.copy.read(name)).records]

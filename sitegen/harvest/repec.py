@@ -6,9 +6,10 @@ from functools import partial
 from typing import NamedTuple
 
 from sitegen.harvest.errors import FetchError, HarvestError, as_harvest_error
-from sitegen.harvest.guildford import CORE_FILE, Crawl, fetch_redif, records_in
+from sitegen.harvest.guildford import CORE_FILE, Crawl
 from sitegen.harvest.listing import fetch_listing, last_part, listing_address
 from sitegen.harvest.parallel import by_host
+from sitegen.harvest.record_files import fetch_redif, records_in
 from sitegen.harvest.staging import safe_name
 from sitegen.harvest.visit import Visit
 from sitegen.model.problem import Fault, quoted

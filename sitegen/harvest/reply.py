@@ -41,6 +41,8 @@ class Reply(NamedTuple):
     file_name: str = ""
     """From Content-Disposition."""
     location: str = ""
+    is_open_ended: bool = False
+    """The server gave no length, so a cut would look like the end."""
 
     @property
     def unchanged(self) -> bool:

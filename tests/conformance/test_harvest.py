@@ -3,9 +3,13 @@
 import re
 import ssl
 import subprocess
+from urllib.parse import quote
 
 import pytest
 
+from sitegen import formats
+from sitegen.catalogue.content import format_of
+from sitegen.formats.reading import NO_HINTS
 from sitegen.harvest.network import Network
 from tests.support.ftp import serving_ftp
 from tests.support.harvesting import (
@@ -102,3 +106,19 @@ class _OnlyServer(Network):
     def dial(self, address, port, timeout):
         assert port == self.port
         return super().dial(address, port, timeout)
+
+
+def test_real_files_of_every_format_are_stored_as_they_are(project, data):
+    files = sorted(file for file in (data / "formats").glob("*/*") if format_of(file.name))
+    with hosted(data / "formats") as server:
+        urls = [server.url + quote(f"{file.parent.name}/{file.name}") for file in files]
+        set_sources(
+            project, *({"name": f"s{n}", "kind": "file", "url": u} for n, u in enumerate(urls))
+        )
+        reports = harvest_all(project).sources
+    for file, report in zip(files, reports, strict=True):
+        records = formats.read(file.read_bytes(), file.name, format_of(file.name), NO_HINTS).records
+        assert list(copy_of(project, report.name).values()) == [file.read_bytes()] * bool(
+            records
+        ), file
+        assert report.reason == ("" if records else "The reply holds no records."), file

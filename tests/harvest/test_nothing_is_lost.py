@@ -2,6 +2,7 @@ import errno
 import os
 import subprocess
 import threading
+from functools import partial
 
 import pytest
 from filelock import FileLock
@@ -26,9 +27,13 @@ from tests.support.web import serving
 ONE, TWO = "abc/wpaper/one.rdf", "abc/wpaper/two.rdf"
 
 
-def cut_without_length(asked):
-    asked.send(asked.content()[:-40], Content_Length=None)
+def send_without_length(text, asked):
+    asked.send(text, Content_Length=None)
     asked.close_connection = True
+
+
+def cut_on_the_servers_disk(asked):
+    asked.send(asked.content()[:-40])
 
 
 def cut_between_chunks(asked):
@@ -52,6 +57,7 @@ FAULTS = {
     "cut between chunks": cut_between_chunks,
     "bad gzip": lambda asked: asked.send("plain", Content_Encoding="gzip"),
     "error page": faults.error_page,
+    "error page with links": lambda asked: asked.send('<html><a href="help">Help</a></html>'),
     "empty": lambda asked: asked.send(""),
     "loop": lambda asked: asked.send(status=302, Location=asked.path),
     "to a file": faults.redirect("file:///nowhere/x.rdf"),
@@ -91,7 +97,7 @@ def test_a_server_that_is_silent_or_drips_is_given_up(project, web, fault):
 
 
 def test_a_cut_that_the_transfer_does_not_show(project, web):
-    before, web.faults[ONE] = copy_of(project), cut_without_length
+    before, web.faults[ONE] = copy_of(project), cut_on_the_servers_disk
     assert "cut off" in said(harvest(project))
     web.files[ONE] = web.files[ONE].replace("On one 0", "Changed as well")
     assert "cut off" in said(harvest(project))
@@ -100,6 +106,17 @@ def test_a_cut_that_the_transfer_does_not_show(project, web):
     web.files["abc/wpaper/index.html"] = '<html><a href="one.rdf"></a><a hr'
     assert "cut off" in said(harvest(project))
     assert copy_of(project) == before
+
+
+def test_a_reply_without_a_length_that_ends_early_at_a_clean_place(project, web):
+    before = copy_of(project)
+    for path, text in ((ONE, numbered("one", 2)), ("abc/wpaper/", '<a href="one.rdf">one</a>')):
+        web.faults = {path: partial(send_without_length, text)}
+        assert "cut off" in said(harvest(project))
+        assert copy_of(project) == before
+    web.faults = {}
+    web.files["abc/wpaper/index.html"] = '<html><a href="one.rdf">one</a>'
+    assert outcome(harvest(project)) == ("ok", 0, 0, 3)
 
 
 def test_a_listing_without_files_waits_for_the_flag(project, web):
