@@ -79,7 +79,10 @@ def test_the_published_reason_names_no_address_or_path():
         ('archives = "exe"', ":5: archives: Expected a list"),
         ('archives = ["exeter"]', ':5: archives: "exeter" is no archive.'),
         ('charset = "rot13"', ':5: charset: Unknown character set "rot13".'),
-        (SOURCE.format("two", "file") + 'format = "xlsz"', ':9: format: Unknown format "xlsz". Did'),
+        (
+            SOURCE.format("two", "file") + 'format = "xlsz"',
+            ':9: format: Unknown format "xlsz". Did',
+        ),
         (
             SOURCE.format("two", "file") + '[source.columns]\ntitle = "A"\nautors = "B"',
             ':11: columns: Unknown field "autors". Did you mean authors?',

@@ -1,4 +1,5 @@
 import gzip
+import re
 import threading
 from base64 import b64encode
 from contextlib import ExitStack, closing
@@ -21,6 +22,7 @@ from tests.support.harvesting import (
     said,
     set_sources,
 )
+from tests.support.project import paper
 from tests.support.web import flood, redirect, serving, status
 
 NAMES = {
@@ -230,3 +232,14 @@ def test_a_host_gets_one_request_at_a_time(web, internet):
     for step in (threading.Thread.start, threading.Thread.join):
         list(map(step, threads))
     assert overlaps == [False] * 8
+
+
+def test_a_public_archive_of_a_private_central_one_cannot_send_us_inside(project, web, internet):
+    inside = named(web, "office.example")
+    for code, host in {"abc": "public.example", "xyz": "annex.example"}.items():
+        web.files |= archive(code, named(web, host) + code) | {f"{code}.txt": "A text"}
+        web.files[f"{code}/wpaper/one.rdf"] = paper(code, File_URL=f"{inside}{code}.txt")
+        web.files[f"all/{code}arch.rdf"] = web.files[f"{code}/{code}arch.rdf"]
+    set_sources(project, repec(inside + "all", archives="all", full_text=True))
+    harvest(project, network=internet)
+    assert [path for path in web.asked() if re.fullmatch(r"\w{3}\.txt", path)] == ["xyz.txt"]
