@@ -18,7 +18,7 @@ from sitegen.pages.years import Year
 WHOLE_SERIES = 1000
 """The most records of a series that is not cut by year."""
 FILE_LENGTH = 5000
-"""About 2.5 MB."""
+"""About 2 MB."""
 
 _DOCUMENT = msgpack.Decoder(Document)
 # In order of accession, so that a new record changes only the last part of its year.
@@ -89,7 +89,7 @@ def _year_stems(key: str, documents: int) -> list[str]:
 def _files(
     renderer: Renderer, handle: str, stem: str, rows: list[tuple[str, bytes]]
 ) -> Iterator[SiteFile]:
-    """The entries are those of the documents' pages: abstracts would treble the size."""
+    """The entries are those of the documents' pages: abstracts would more than double the size."""
     series, base_url = renderer.catalogue.series(handle), renderer.site.settings.base_url
     references = [
         Reference.of(_DOCUMENT.decode(data), series, path, base_url) for path, data in rows
