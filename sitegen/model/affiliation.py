@@ -67,6 +67,7 @@ _UNIT = re.compile(
     rf"|(?:graduate|{_SUBJECT}) school$|research {_BODY_WORD}$|{_BODY_WORD}$)|\b{_UNIT_WORD}$"
 )
 _BODY = re.compile(rf"\b(?:{_BODY_WORD}|{_UNIT_WORD})")
+_LARGEST_FIRST = ("college", "school", "institute", "centre", "center", "laboratory")
 _COMMON_NAME = re.compile(rf"(?:the )?(?!college){_BODY_WORD}")
 _PLAIN_NAME = re.compile(rf"(?:(?:national|public|policy|research|{_SUBJECT}) )+{_BODY_WORD}")
 _ADDRESS = re.compile(
@@ -195,8 +196,8 @@ def _with_a_whole(parts: list[_Part]) -> list[_Part]:
     units = [part for part in parts if part.kind is _Kind.UNIT]
     acronyms = [part for part in others if _ACRONYM.search(part.text)]
     if bodies and not (acronyms and parts.index(acronyms[-1]) > parts.index(bodies[-1])):
-        whole = bodies[-1]
-    elif others and others[0] == parts[0]:
+        whole = min(reversed(bodies), key=_rank)
+    elif others and others[0] == parts[0] and not acronyms[1:]:
         whole = others[0]
     elif acronyms or units:
         whole = (acronyms or units)[-1]
@@ -205,6 +206,11 @@ def _with_a_whole(parts: list[_Part]) -> list[_Part]:
     name = _placed(whole, parts[parts.index(whole) + 1 :])
     kept = [part for part in parts if part == whole or part in bodies or part in units]
     return [_Part(name, _Kind.WHOLE) if part == whole else part for part in kept] if name else []
+
+
+def _rank(part: _Part) -> int:
+    words = fold(part.text).split()
+    return next((rank for rank, word in enumerate(_LARGEST_FIRST) if word in words), 9)
 
 
 def _placed(part: _Part, following: list[_Part]) -> str:

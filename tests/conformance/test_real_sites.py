@@ -26,6 +26,15 @@ def test_no_link_is_broken_and_every_paper_is_within_five(real):
     assert max(clicks[path] for path in graph if path.startswith("papers/")) <= 5
 
 
+def test_every_institution_and_subject_is_within_five_at_a_safe_address(real):
+    graph = links.links(real.output)
+    clicks = links.clicks_from_home(graph)
+    for path in (path for path in graph if path.startswith(("institutions/", "subjects/"))):
+        assert clicks[path] <= 5, path
+        assert re.fullmatch(r"[a-z0-9/._-]{1,120}", path)
+        assert not (real.output / path.removesuffix(".html")).exists()
+
+
 def test_no_address_is_published_but_those_for_ordering(real):
     redif = sitegen("export", real.content, "--format", "redif").stdout.encode()
     ordering = set(

@@ -33,6 +33,8 @@ AFFILIATIONS = {
     ),
     "Stanford University and Google": "Stanford University | Google",
     "University of Exeter and CESifo": "University of Exeter | CESifo",
+    "Warwick Business School, Finance Group": "Warwick Business School > Finance Group",
+    "CReMFi, School of Finance, QMUL": "QMUL > School of Finance",
     "Amazon and University of Oslo": "Amazon | University of Oslo",
     "Fudan University, Fudan University": "Fudan University",
     "Keele University, UK; and Bank of Ghana, Ghana": "Keele University [GB] | Bank of Ghana [GH]",
