@@ -110,7 +110,7 @@ def test_the_scripts_speak_russian(reader, root):
 def test_hebrew_runs_from_the_right_wherever_it_is_shown(reader, root):
     directions = """(main) => [...main.querySelectorAll("*")]
         .filter((e) => [...e.childNodes].some((n) => /^[א-ת]/.test(n.nodeValue ?? "")))
-        .filter((e) => !e.closest("pre"))
+        .filter((e) => !e.matches("pre"))
         .map((e) => getComputedStyle(e).direction)"""
     for address in ("search.html?q=ישראל", "papers/abc/wpaper/he.html", "series/abc/wpaper.html"):
         reader.page.goto(root + address)

@@ -25,7 +25,7 @@ def site(project, language, records=None):
 def test_a_russian_site_has_its_words_dates_and_plurals(project):
     site(project, "ru-RU", papers(22, Creation_Date="2004-05-17", Number="7")).build()
     assert project.page(PAGE).html["lang"] == "ru-RU"
-    assert "Препринт · 17 мая 2004 г. · Только в печатном виде" in project.text(PAGE)
+    assert "Препринт · 17 мая 2004 г. · Только на бумаге" in project.text(PAGE)
     series = project.text("series/abc/wpaper.html")
     assert "Серия · 22 документа" in series
     assert "№ 7" in series
