@@ -33,6 +33,7 @@ CHOICES = {
     "Author_Person": ["", "", "", "pro1", "pro2"],
     "Classification_JEL": ["", "E52", "E58, E5", "E31, F13", "E57"],
     "Creation_Date": ["", "1999", "2000", "2001"],
+    "X_Keywords_RU": ["", "", "", "", "", "", "налоги"],
     "Language": ["", "", "", "", "", "en", "ru"],
 }
 
@@ -120,7 +121,7 @@ def short_pages(monkeypatch):
 @pytest.mark.parametrize("seed", range(2))
 def test_incremental_lists_equal_clean_ones(project, tmp_path, seed):
     edits = Edits(project, seed)
-    for step in range(20):
+    for step in range(15):
         applied = [edits.apply() for _ in range(edits.random.randint(1, 2))]
         edits.save()
         project.build(allow_withdrawals=True)

@@ -79,7 +79,8 @@ def keywords_of(document: Document) -> tuple[str, ...]:
 
 def _languages(document: Document) -> str:
     """The first is empty where the document does not state its own."""
-    others = {parallel.language for parallel in document.parallels} - {""}
+    others = {document.title_language, *(parallel.language for parallel in document.parallels)}
+    others -= {"", document.language}
     return "+".join(tag.partition("-")[0].lower() for tag in (document.language, *sorted(others)))
 
 

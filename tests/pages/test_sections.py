@@ -32,3 +32,14 @@ def test_a_document_that_states_no_language_is_in_the_sites(project):
     }
     project.write("site.toml", 'language = "de"').build()
     assert sections(project)["de"] == ["Deutsch", "Unstated"]
+
+
+def test_a_document_in_two_languages_is_in_both_sections_each_in_its_own_interface(project):
+    records = paper(1, "Taxes", X_Title_RU="Налоги") + paper(2, "Trade")
+    records += paper(3, "The price of the oil", Language="ru", X_Title_RU="Цена нефти")
+    project.write("a.rdf", records + paper(4, "Рынки", Language="ru")).build()
+    assert sections(project)["en"] == ["Taxes", "The price of the oil", "Trade"]
+    assert sections(project)["ru"] == ["Taxes", "The price of the oil", "Рынки"]
+    for path in ("browse/language-ru.html", "browse/language-ru-undated.html"):
+        assert project.page(path).html["lang"] == "ru"
+        assert project.page(path).h1.text.startswith("Русский")

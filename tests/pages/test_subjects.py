@@ -59,6 +59,19 @@ def test_a_keyword_has_a_page_once_two_documents_share_it(project):
     assert "Café-Society 2" in project.text("subjects/index.html")
 
 
+def test_keywords_in_a_second_language_are_filed_too(project):
+    project.write("a.rdf", papers(2, X_Keywords_RU="налоги")).build()
+    assert "налоги 2" in project.text("subjects/index.html")
+
+
+def test_a_russian_site_marks_the_english_names_of_codes(project):
+    project.write("site.toml", 'language = "ru"')
+    project.write("a.rdf", paper(1, Classification_JEL="E52")).build()
+    for path in ("papers/abc/wpaper/1.html", "subjects/jel/e5.html", "subjects/jel/e52.html"):
+        name = project.page(path).main.find(string=lambda text: "Monetary Policy" in text)
+        assert name.find_parent(lang=True)["lang"] == "en"
+
+
 def test_a_long_list_is_cut_by_year(project):
     project.write(
         "a.rdf", papers(251, Keywords="tax; tax 1999", Classification_JEL="H", Creation_Date=1999)
