@@ -63,7 +63,7 @@ def write(references: Iterable[Reference]) -> Iterator[str]:
 
 
 def _record(reference: Reference, today: datetime.date) -> str:
-    from xml.etree.ElementTree import tostring
+    from xml.etree.ElementTree import Element, tostring
 
     import pymarc
 
@@ -77,7 +77,8 @@ def _record(reference: Reference, today: datetime.date) -> str:
         subfields = [pymarc.Subfield(*pair) for pair in pairs]
         record.fields.append(pymarc.Field(tag, pymarc.Indicators(*indicators), subfields))
     record.leader = pymarc.Leader(record.as_marc()[:24].decode())  # Now with its lengths.
-    return tostring(pymarc.record_to_xml_node(record), "unicode")  # type: ignore[no-untyped-call]
+    element: Element = pymarc.record_to_xml_node(record)  # type: ignore[no-untyped-call]
+    return tostring(element, "unicode")
 
 
 def _leader(document: Document) -> str:

@@ -2,9 +2,7 @@ import random
 import shutil
 
 import pytest
-from msgspec import structs
 
-from sitegen.catalogue.preparation import Prepared
 from sitegen.catalogue.versions import links
 from sitegen.survey import survey
 from tests.support.project import SERIES, Project, differences, paper, papers
@@ -41,16 +39,8 @@ def advice(project):
 
 
 @pytest.fixture
-def unlink(monkeypatch):
-    """Marks two documents as a correction does."""
-    add = Prepared.add
-
-    def marked(self, line, record, *more):
-        if other := {PAPER: ARTICLE, ARTICLE: PAPER}.get(record.handle):
-            record = structs.replace(record, unrelated=(other.upper(),))
-        add(self, line, record, *more)
-
-    monkeypatch.setattr(Prepared, "add", marked)
+def unlink(project):
+    project.write("corrections.toml", f'[[unlink]]\nhandles = ["{PAPER}", "{ARTICLE.upper()}"]')
 
 
 EVIDENCE = {
@@ -104,11 +94,23 @@ def test_a_publication_outside_the_catalogue(project, fields, expected):
     assert notice(project) == expected
 
 
-def test_a_stated_publication_wins_over_links_and_matches(project):
-    status = "Published as https://example.org/a"
-    text = paper(1, TITLE, Publication_Status=status, Article_Handle=ARTICLE) + article()
-    project.write("a.rdf", text).build()
-    assert notice(project) == (status, "https://example.org/a")
+def test_a_correction_wins_over_links_and_matches(project):
+    project.write("corrections.toml", f'[[published]]\nhandle = "{PAPER}"\nas = "10.1234/a"')
+    project.write("a.rdf", paper(1, TITLE, Article_Handle=ARTICLE) + article()).build()
+    assert notice(project) == (
+        "Published as https://doi.org/10.1234/a",
+        "https://doi.org/10.1234/a",
+    )
+
+
+@pytest.mark.parametrize("evidence", EVIDENCE)
+def test_a_hidden_publication_is_not_named(project, evidence, request):
+    if evidence == "status handle":
+        reason = "Corrections do not yet reach a handle inside Publication-Status."
+        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+    project.write("corrections.toml", f'[[hide]]\nhandle = "{ARTICLE}"')
+    project.write("a.rdf", EVIDENCE[evidence]).build()
+    assert project.holding("abc:journl:1") == project.holding("journl/1") == []
 
 
 def test_forthcoming_lasts_until_the_article_is_out(project):
@@ -156,7 +158,8 @@ def test_check_lists_a_doubtful_match_until_it_is_linked(project):
     assert (note.severity, note.code, note.line) == ("note", "doubtful-version", 1)
     assert "their titles differ" in note.message
     assert f'handles = ["{PAPER}", "{ARTICLE}"]' in note.remedy
-    assert advice(project.write("a.rdf", paper(1, TITLE, Article_Handle=ARTICLE) + longer)) == []
+    entry = note.remedy.partition(", with ")[2]
+    assert advice(project.write("corrections.toml", f"[[link]]\n{entry}")) == []
 
 
 def test_check_is_silent_about_what_is_unlinked(project, unlink):
