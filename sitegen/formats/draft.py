@@ -2,13 +2,21 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from sitegen.formats.reading import DAMAGED, MAX_FIELD_CHARACTERS, Hints, Located, Reading, as_text
 from sitegen.model.date import Date, DoubtfulDateError, parse_date, parse_month
 from sitegen.model.jel import parse_jel
 from sitegen.model.language import parse_language
 from sitegen.model.problem import Fault, Problem, quoted
-from sitegen.model.records import Authorship, Document, DocumentType, File, Organisation
+from sitegen.model.records import (
+    Authorship,
+    Document,
+    DocumentType,
+    File,
+    Organisation,
+    Parallel,
+)
 from sitegen.model.text import RichText, plain_text
 from sitegen.model.url import LOCAL_FILES, document_ending, file_address, parse_doi, web_address
 
@@ -49,6 +57,13 @@ def document_type(name: str, default: DocumentType = "paper") -> DocumentType:
     return next((kind for kind, words in _TYPE_WORDS.items() if words.search(name)), default)
 
 
+class ParallelDraft(NamedTuple):
+    language: str
+    title: str
+    abstract: str
+    keywords: list[str]
+
+
 @dataclass
 class Draft:
     """Text as the source has it. It may hold HTML or TeX, and nothing in it is checked yet."""
@@ -66,6 +81,7 @@ class Draft:
     jel: str = ""
     doi: str = ""
     language: str = ""
+    parallels: list[ParallelDraft] = field(default_factory=list)
     publisher: str = ""
     files: list[File] = field(default_factory=list)
     """Full texts and landing pages."""
@@ -195,24 +211,46 @@ class _Conversion:
     def document(self) -> Document:
         draft = self._draft
         details = {name: self._plain(name, text) for name, text in draft.details.items()}
-        keywords = (self._plain("keyword", keyword) for keyword in draft.keywords)
+        own, *parallels = self._descriptions()
         publisher = self._plain("publisher", draft.publisher)
         files = self._files()
         return Document(
             handle=self._plain("handle", draft.handle).replace(" ", ""),
             type=draft.type,
-            title=RichText.from_source(self._bounded("title", draft.title)),
-            abstract=RichText.from_source(self._bounded("abstract", draft.abstract)),
+            title=own.title,
+            abstract=own.abstract,
+            parallels=tuple(parallels),
             authors=tuple(draft.authors),
             editors=tuple(draft.editors),
             providers=(Organisation(publisher),) if publisher else (),
             date=self._date(),
-            keywords=tuple(dict.fromkeys(filter(None, keywords))),
+            keywords=own.keywords,
             jel=self._jel(),
             doi=self._doi() or next(filter(None, (parse_doi(file.url) for file in files)), ""),
             language=parse_language(draft.language.strip()),
             files=tuple(file for file in files if not parse_doi(file.url)),
             **details,  # type: ignore[arg-type]
+        )
+
+    def _descriptions(self) -> list[Parallel]:
+        """The record's own comes first. Without a title, it gives way to one that has."""
+        draft = self._draft
+        own = self._description(ParallelDraft("", draft.title, draft.abstract, draft.keywords))
+        others = map(self._description, draft.parallels)
+        found = [own, *(each for each in others if each != Parallel(each.language))]
+        if not own.title:
+            found = sorted(
+                (each for each in found if each != Parallel("")), key=lambda p: not p.title
+            )
+        return found or [own]
+
+    def _description(self, draft: ParallelDraft) -> Parallel:
+        keywords = (self._plain("keyword", keyword) for keyword in draft.keywords)
+        return Parallel(
+            draft.language,
+            RichText.from_source(self._bounded("title", draft.title)),
+            RichText.from_source(self._bounded("abstract", draft.abstract)),
+            tuple(dict.fromkeys(filter(None, keywords))),
         )
 
     def _bounded(self, name: str, text: str) -> str:

@@ -3,12 +3,14 @@
 import html
 import re
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from sitegen.formats.draft import Draft
+from sitegen.formats.draft import Draft, ParallelDraft
 from sitegen.formats.names import parse_person
 from sitegen.model.jel import CODES
 from sitegen.model.keywords import parse_keywords
+from sitegen.model.parallels import named_language
 from sitegen.model.records import DocumentType, File
 from sitegen.model.url import parse_doi, web_address
 
@@ -36,6 +38,32 @@ _RESTRICTED = re.compile(r"(?i)(?:^|/)(restricted|closed|embargoed) ?access")
 _OJS_SOURCE = re.compile(
     r"([^;]+); Vol\.? ?(\w+)(?:,? N[or]\.? ?([\w/-]+))?[^;]*(?:; ?(\d+(?:-\d+)?))?"
 )
+
+
+class Value(NamedTuple):
+    element: str
+    text: str
+    language: str
+    """As `xml:lang` has it."""
+
+
+def draft_in_languages(values: Sequence[Value], line: int, key: str) -> Draft:
+    """Repositories tag carelessly, so a language counts only if it has a title of its own."""
+    titled = [named_language(v.language) for v in values if v.element == "title"]
+    others: dict[str, dict[str, list[str]]] = {
+        language: {} for language in titled if language and titled[0] and language != titled[0]
+    }
+    own: dict[str, list[str]] = {}
+    for element, text, language in values:
+        is_translated = element in ("title", "abstract", "description", "subject")
+        elements = others.get(named_language(language) or "", own) if is_translated else own
+        elements.setdefault(element, []).append(text)
+    draft = draft_of(own, line, key)
+    for language, elements in others.items():
+        other = draft_of(elements, line, key)
+        draft.parallels.append(ParallelDraft(language, other.title, other.abstract, other.keywords))
+        draft.jel = f"{draft.jel} {other.jel}".strip()
+    return draft
 
 
 def draft_of(elements: Elements, line: int, key: str) -> Draft:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from sitegen.formats.draft import WRONG_FORMAT, Collector, Draft
-from sitegen.formats.dublin_core import draft_of
+from sitegen.formats.dublin_core import Value, draft_in_languages
 from sitegen.formats.html.page import decoded
 from sitegen.formats.reading import DAMAGED, Hints, Reading
 from sitegen.model.problem import Fault, quoted
@@ -26,6 +26,7 @@ _CONTROL = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
     r"|&#(?:0{0,8}(?:[0-8]|1[124-9]|2\d|3[01])|x0{0,8}(?i:[0-8bcef]|1[0-9a-f]|fff[ef]));"
 )
+_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _DUBLIN_CORE = ("{http://purl.org/dc/elements/1.1/}", "{http://purl.org/dc/terms/}")
 _CHUNK = 2**16
 
@@ -146,12 +147,13 @@ def _take_record(record: etree._Element, reply: Reply) -> None:
     if record.find("{*}header[@status='deleted']") is not None:
         reply.deleted.append(key)
         return
-    elements: dict[str, list[str]] = {}
-    for element in record.iterfind("{*}metadata//*"):
-        if str(element.tag).startswith(_DUBLIN_CORE) and (text := _text(element)):
-            elements.setdefault(_name(element), []).append(text)
-    if elements:
-        reply.drafts.append(draft_of(elements, line, key))
+    values = [
+        Value(_name(element), text, element.get(_XML_LANG, ""))
+        for element in record.iterfind("{*}metadata//*")
+        if str(element.tag).startswith(_DUBLIN_CORE) and (text := _text(element))
+    ]
+    if values:
+        reply.drafts.append(draft_in_languages(values, line, key))
     else:
         reply.unreadable.append((line, key))
 

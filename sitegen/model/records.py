@@ -129,7 +129,10 @@ class Document(_Record, frozen=True):
     @property
     def title_language(self) -> str:
         """A paper in Russian may be described in English, with its Russian title as a parallel."""
-        if self.parallels and any(p.title and p.language == self.language for p in self.parallels):
+        if self.parallels and self.language in [
+            "",
+            *(p.language for p in self.parallels if p.title),
+        ]:
             return evident_language(f"{self.title.as_plain()} {self.abstract.as_plain()}")
         return self.language
 

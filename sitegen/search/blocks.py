@@ -45,9 +45,9 @@ def analyse(catalogue: Catalogue, texts: Texts, block: Block) -> Analysis:
     for number, _, document, *_ in catalogue.documents(numbers):
         document_id = FIRST_DOCUMENT + number
         fields[document_id] = its_fields = _fields(document)
-        for term in {
-            exact_term(text) for text in (*its_fields[0], document.handle, document.doi) if text
-        }:
+        in_tex = "<math" in document.title.html and document.title.as_source()
+        names = (*its_fields[0], in_tex, document.handle, document.doi)
+        for term in {exact_term(text) for text in names if text}:
             exact[term].append(document_id)
         for term in _facets(document, rows[number]):
             facets[term].append(document_id)

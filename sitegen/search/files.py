@@ -1,5 +1,6 @@
 """The files under `search/`: shards, result cards, and what the browser needs to find them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from html import escape
@@ -11,8 +12,10 @@ from sitegen.catalogue.lookups import Catalogue, Held
 from sitegen.catalogue.texts import Texts
 from sitegen.model import jel
 from sitegen.model.handle import series_of
+from sitegen.model.mathml import plain_of
 from sitegen.model.records import Document
 from sitegen.model.site_file import Maker, SiteFile
+from sitegen.model.text import RichText
 from sitegen.model.url import doi_address, is_local
 from sitegen.search import layout
 from sitegen.search.layout import CARDS_PER_CHUNK, FIRST_DOCUMENT, card_keys, part
@@ -25,12 +28,20 @@ _SNIPPET_TEXT = 200_000
 """Of a full text, so much is kept to take snippets from."""
 _CARD_NAMES = 12
 _PICK_LIST = 500
+_FORMULA = re.compile('<math alttext="[^"]*+"(.*?</math>)')
+
+
+def _title(title: RichText) -> str:
+    """Its HTML, with each formula's `alttext` the plain text that was indexed."""
+    if "<math" not in title.html:
+        return title.html
+    return _FORMULA.sub(lambda m: f'<math alttext="{escape(plain_of(m[0]))}"{m[1]}', title.html)
 
 
 def _languages(document: Document) -> list[object]:
     """The end of a card, which most documents do without."""
     parallels = [
-        (each.language, each.title.html, each.abstract.as_plain()[:_CARD_TEXT], each.keywords)
+        (each.language, _title(each.title), each.abstract.as_plain()[:_CARD_TEXT], each.keywords)
         for each in document.parallels
     ]
     return [document.title_language, *parallels] if parallels or document.language else []
@@ -115,7 +126,7 @@ class CardFiles(NamedTuple):
         return [
             document.handle,
             held.path,
-            document.heading.html,
+            _title(document.heading),
             names[:_CARD_NAMES] + (["et al."] if len(names) > _CARD_NAMES else []),
             document.date.as_iso() if document.date else "",
             self.catalogue.series_names([series])[series],

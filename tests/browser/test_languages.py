@@ -41,6 +41,7 @@ def russian(tmp_path_factory):
     records = [paper(n, forms.split()[0].title()) for n, forms in enumerate(PARADIGMS)]
     records += [paper("text", "Отчёт", File_URL="files/a.txt"), BILINGUAL]
     records += [paper("he", "כלכלת ישראל (2004)!", ["דוד לוי"], Abstract="מחקר על אינפלציה.")]
+    records += [paper("maths", r"On $\alpha^2 < x'$ &amp; <i>$\beta$-stable</i> laws")]
     records += [paper(f"n{n}", f"Заметка {n}") for n in range(21)]
     project.write("files/a.txt", "Сведения о железных дорогах.")
     project.write("site.toml", 'language = "ru"').write("a.rdf", SERIES + "".join(records)).build()
@@ -96,6 +97,15 @@ def test_a_result_has_both_titles_and_the_snippet_that_matches(reader, root):
     assert page.locator("#results [lang=ru] mark").all_inner_texts() == ["нефти", "Сибири"]
     assert "17 мая 2004 г." in " ".join(page.inner_text("#results").split())
     assert reader.accessibility_faults() == []
+
+
+def test_a_title_with_maths_is_shown_as_on_its_page_and_found_as_typed(reader, root):
+    page = reader.open(root, q="β laws").page
+    assert page.locator("#results math msup").bounding_box()["width"] > 0
+    assert page.inner_text("#results i mark math") in ("β", "𝛽")
+    (result,) = reader.search(r"On $\alpha^2 < x'$ & $\beta$-stable laws")["results"]
+    page.goto(root + result["path"])
+    assert result["title"] == page.get_attribute("[name=citation_title]", "content")
 
 
 def test_the_scripts_speak_russian(reader, root):

@@ -76,3 +76,54 @@ def test_the_exports_carry_it(project):
     }
     assert "TT  - Цены нефти\n" in written["ris"]
     assert '"ru","Цены нефти","Они выросли.","нефть; цены"' in written["csv"]
+
+
+def read_as(project, name, text):
+    (line,) = exported(project.write(name, text).content / name)
+    return line["title"], line["abstract"], line["keywords"], line.get("parallels")
+
+
+PLAIN = {"language": "ru", "title": "Цены", "abstract": "Они выросли.", "keywords": ["нефть"]}
+BOTH = ("Prices", "They rose.", ["oil"], [PLAIN])
+
+
+@pytest.mark.parametrize("name", ["jsonl", "csv"])
+def test_an_export_reads_back_with_both_languages(project, name):
+    fields = {"X_Title_RU": "Цены", "X_Abstract_RU": "Они выросли.", "X_Keywords_RU": "нефть"}
+    project.write("a.rdf", paper(1, "Prices", Abstract="They rose.", Keywords="oil", **fields))
+    written = sitegen("export", project.content, "--format", name).stdout
+    assert read_as(project, f"b.{name}", written) == BOTH
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "Title,Title (ru),Abstract (Russian),Abstract,keywords_ru,Keywords,Abstract ID",
+        "Название (англ.),Название (рус.),Аннотация на русском языке,Аннотация на английском,"
+        "Ключевые слова [RU],Keywords (en),Abstract (internal)",
+    ],
+)
+def test_a_sheet_names_the_language_in_its_headings(project, headings):
+    row = "Prices,Цены,Они выросли.,They rose.,нефть,oil,secret"
+    assert read_as(project, "a.csv", f"{headings}\n{row}\n") == BOTH
+
+
+def test_a_sheets_only_title_or_abstract_is_the_records_own(project):
+    sheet = "Title (en),Title (ru),Abstract (de),Year\n,Цены,,2004\n"
+    assert read_as(project, "a.csv", sheet) == ("Цены", "", [], None)
+    sheet = "Title,Abstract (en)\nPrices,They rose.\n"
+    assert read_as(project, "b.csv", sheet) == ("Prices", "They rose.", [], None)
+
+
+def test_oai_goes_by_xml_lang(project):
+    values = [
+        *[("title", "en-US", "Prices"), ("title", "ru-RU", "Цены"), ("subject", "ru", "нефть")],
+        *[("description", "ru-RU", "Они выросли."), ("description", "en-US", "They rose.")],
+        ("subject", "de", "oil"),
+    ]
+    elements = "".join(f'<dc:{n} xml:lang="{tag}">{text}</dc:{n}>' for n, tag, text in values)
+    reply = f"""<OAI-PMH xmlns="http://www.openarchives.org/OAI/2.0/"><ListRecords><record>
+    <header><identifier>oai:a:1</identifier></header>
+    <metadata><dc xmlns:dc="http://purl.org/dc/elements/1.1/">{elements}</dc></metadata>
+    </record></ListRecords></OAI-PMH>"""
+    assert read_as(project, "a.xml", reply) == BOTH

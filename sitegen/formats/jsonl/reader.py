@@ -13,8 +13,9 @@ from sitegen.formats.reading import DAMAGED, MAX_FIELD_CHARACTERS, Hints, Locate
 from sitegen.model.date import Date, parse_date
 from sitegen.model.keywords import parse_keywords
 from sitegen.model.name import Name
+from sitegen.model.parallels import named_language
 from sitegen.model.problem import quoted
-from sitegen.model.records import Authorship, Document, File, Organisation, Pairs
+from sitegen.model.records import Authorship, Document, File, Organisation, Pairs, Parallel
 from sitegen.model.text import RichText
 from sitegen.model.url import file_address, web_address
 
@@ -75,9 +76,6 @@ class _Line:
         """Those that a draft has no room for, or would tidy a second time."""
         texts = {name: self._get(name, _text) for name in _TEXTS if name not in _CHECKED_BY_DRAFT}
         files = [replace(f, url=file_address(f.url)) for f in self._files]
-        keywords = self._list("keywords", _text)
-        if isinstance(self._fields.get("keywords"), str):
-            keywords = parse_keywords("".join(keywords))
         values = texts | {
             "handle": (texts["handle"] or "").replace(" ", ""),
             "order_url": web_address(texts["order_url"] or ""),
@@ -86,12 +84,27 @@ class _Line:
             "authors": tuple(p for people in self._list("authors", _people) for p in people),
             "editors": tuple(p for people in self._list("editors", _people) for p in people),
             "providers": tuple(self._list("providers", _organisation)),
+            "parallels": tuple(self._list("parallels", self._parallel)),
             "revised": tuple(self._list("revised", _date)),
-            "keywords": tuple(filter(None, keywords)),
+            "keywords": self._keywords(),
             "files": tuple(file for file in files if file.url),
             **{n: self._get(n, _pairs) for n in ("classifications", "local_fields", "related")},
         }
         return {name: value for name, value in values.items() if value}
+
+    def _parallel(self, value: Any) -> Parallel:
+        inner = _Line(_typed(value, dict), self._number, self._collector)
+        stated = inner._get("language", _text) or ""
+        if (language := named_language(stated) if stated else "") is None:
+            raise ValueError(f"{quoted(stated)} is no language")
+        title, abstract = (inner._rich(name) or RichText() for name in ("title", "abstract"))
+        return Parallel(language, title, abstract, inner._keywords())
+
+    def _keywords(self) -> tuple[str, ...]:
+        keywords = self._list("keywords", _text)
+        if isinstance(self._fields.get("keywords"), str):
+            keywords = parse_keywords("".join(keywords))
+        return tuple(filter(None, keywords))
 
     def _rich(self, name: str) -> RichText | None:
         marked_up = self._get(f"{name}_html", lambda value: RichText.from_html(_typed(value, str)))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from sitegen.formats.sheet.languages import TRANSLATED, settle_languages, split_language
 from sitegen.model.words import fold
 
 # Where a sheet has several of a field's headings, the earlier one here wins.
@@ -52,6 +53,10 @@ _HEADINGS = {
     " file attachments, файл, имя файла, полный текст",
     "handle": "handle, repec handle",
     "key": "key, citation key, id, eid, ut unique wos id, pui, accession number, pmid",
+    "parallel_language": "parallel language",
+    "parallel_title": "parallel title, параллельное заглавие",
+    "parallel_abstract": "parallel abstract",
+    "parallel_keywords": "parallel keywords",
     "note": "",  # Notes are private, unless the settings name their column.
 }  # fmt: skip
 FIELDS = tuple(_HEADINGS)
@@ -60,7 +65,7 @@ FIELDS = tuple(_HEADINGS)
 _NUMBERED = re.compile(r"(author|autor|автор|keyword|file|url|link)(?:no)?\d\d?")
 # Only remarks that leave the meaning as it is: "Abstract (internal)" is not for us.
 _REMARK = re.compile(
-    r"(?i)[(\[](?:optional|required|pdf|url|english|eng?|rus?|рус\.?|англ\.?|[dmy/. -]+"
+    r"(?i)[(\[](?:optional|required|pdf|url|[dmy/. -]+"
     r"|[^()]*(?:separated|surname|last name)[^()]*)[)\]]"
 )
 
@@ -88,11 +93,12 @@ def find_columns(headings: Mapping[int, str], mapped: Mapping[str, str]) -> Colu
     for position, heading in headings.items():
         if field := chosen.get(heading_key(heading)):
             found.append((0, position, field))
-        elif (known := _known(heading)) and known[0] not in mapped:
+        elif (known := _known(heading)) and known[0].partition(":")[0] not in mapped:
             found.append((known[1], position, known[0]))
     columns: Columns = {}
     for _, position, field in sorted(found):
         columns.setdefault(field, []).append(position)
+    settle_languages(columns)
     if "authors" in columns and heading_key(headings[columns["authors"][0]]) == "authorfullnames":
         del columns["authors"][1:]  # Other columns of authors add up, and these repeat them.
     after_volume = [position + 1 for position in columns.get("volume", [])]
@@ -105,4 +111,14 @@ def _known(heading: str) -> tuple[str, int] | None:
     key = heading_key(heading)
     if numbered := _NUMBERED.fullmatch(key):
         key = numbered[1]
-    return _KNOWN.get(key) or _KNOWN.get(heading_key(_REMARK.sub("", heading[:200])))
+    known = _KNOWN.get(key) or _KNOWN.get(heading_key(_REMARK.sub("", heading[:200])))
+    return known or _known_in_language(heading)
+
+
+def _known_in_language(heading: str) -> tuple[str, int] | None:
+    rest, language = split_language(heading)
+    if not language or not (known := _KNOWN.get(heading_key(rest))):
+        return None
+    if known[0] in TRANSLATED:
+        return f"{known[0]}:{language}", known[1]
+    return known if language in ("en", "ru") and heading.endswith((")", "]")) else None

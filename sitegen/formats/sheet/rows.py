@@ -4,13 +4,14 @@ import datetime
 import re
 from collections.abc import Iterator
 
-from sitegen.formats.draft import BAD_VALUE, Collector, Draft, document_type
+from sitegen.formats.draft import BAD_VALUE, Collector, Draft, ParallelDraft, document_type
 from sitegen.formats.names import are_inverted, parse_names
 from sitegen.formats.sheet.cells import EMPTY, Cell, Row
 from sitegen.formats.sheet.columns import Columns
 from sitegen.formats.sheet.numbers import Numbering, turned_into_date
 from sitegen.model.date import day_comes_first, in_order
 from sitegen.model.keywords import parse_keywords
+from sitegen.model.parallels import named_language
 from sitegen.model.problem import Fault, quoted
 from sitegen.model.records import Authorship
 from sitegen.model.text import plain_text
@@ -56,19 +57,19 @@ class Table:
     def drafts(self) -> Iterator[Draft]:
         for row in self._rows:
             draft = self._draft(row)
+            self._add_parallels(row, draft)
             self._add_source(row, draft)
             self._add_links(row, draft)
             yield draft
 
     def _draft(self, row: Row) -> Draft:
-        keywords = ";".join(self._texts(row, "keywords")).replace("\n", ";").replace("|", ";")
         draft = Draft(
             line=row.number,
             title=self._text(row, "title"),
             abstract=self._text(row, "abstract"),
             authors=self._people(row, "authors"),
             editors=self._people(row, "editors"),
-            keywords=parse_keywords(plain_text(keywords)),
+            keywords=self._keywords(row, "keywords"),
             jel=self._text(row, "jel"),
             doi=self._text(row, "doi"),
             language=self._text(row, "language"),
@@ -79,6 +80,21 @@ class Table:
         date, year = self._date(row, "date"), self._date(row, "year")
         draft.set_date(date, year, self._figure(row, "month"), self._figure(row, "day"))
         return draft
+
+    def _keywords(self, row: Row, field: str) -> list[str]:
+        text = ";".join(self._texts(row, field)).replace("\n", ";").replace("|", ";")
+        return parse_keywords(plain_text(text))
+
+    def _add_parallels(self, row: Row, draft: Draft) -> None:
+        named = {name.partition(":")[2]: "" for name in self._columns if ":" in name}
+        stated = named_language(self._text(row, "parallel_language")) or ""
+        for language, field in [
+            *((each, f"{{}}:{each}") for each in named),
+            (stated, "parallel_{}"),
+        ]:
+            title, abstract = (self._text(row, field.format(n)) for n in ("title", "abstract"))
+            keywords = self._keywords(row, field.format("keywords"))
+            draft.parallels.append(ParallelDraft(language, title, abstract, keywords))
 
     def _add_source(self, row: Row, draft: Draft) -> None:
         ends = [self._figure(row, field) for field in ("first_page", "last_page")]

@@ -7,7 +7,7 @@ import type { Parts } from "./parts";
 export interface Description {
   /** Empty where it is not known. */
   language: string;
-  /** Escaped text within `i`, `b`, `sub` and `sup`. */
+  /** Escaped text and `math` elements within `i`, `b`, `sub` and `sup`. */
   titleHtml: string;
   abstract: string;
   keywords: string[];
@@ -101,15 +101,25 @@ export function descriptionsOf(card: Card): Description[] {
   return [card, ...card.parallels];
 }
 
-/** Plain text and tags by turns: the tags have the odd indices. */
+/** Plain text and markup by turns. The odd indices have a tag, or a whole formula. */
 export function titleParts(card: Description): string[] {
-  const unescaped = (text: string) =>
-    text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
-  return card.titleHtml.split(/(<\/?(?:i|b|sub|sup)>)/).map(unescaped);
+  return card.titleHtml
+    .split(/(<\/?(?:i|b|sub|sup)>|<math .*?<\/math>)/)
+    .map((part, at) => (at % 2 ? part : unescaped(part)));
+}
+
+/** What a formula says, as plain text. Nothing for a tag. */
+export function spoken(markup: string): string {
+  return unescaped(markup.split('"')[1] ?? "");
+}
+
+function unescaped(text: string): string {
+  const characters: Record<string, string> = { lt: "<", gt: ">", amp: "&", quot: '"', "#x27": "'" };
+  return text.replace(/&(lt|gt|amp|quot|#x27);/g, (whole, name) => characters[name] ?? whole);
 }
 
 export function plainTitle(card: Description): string {
   return titleParts(card)
-    .filter((_, at) => at % 2 === 0)
+    .map((part, at) => (at % 2 ? spoken(part) : part))
     .join("");
 }

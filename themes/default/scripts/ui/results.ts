@@ -6,6 +6,7 @@ import {
   type Description,
   descriptionsOf,
   plainTitle,
+  spoken,
   titleParts,
 } from "../search/cards";
 import { element } from "./dom";
@@ -61,10 +62,18 @@ function title(link: HTMLElement, card: Description, highlighter: Highlighter): 
   let inside = link;
   titleParts(card).forEach((part, at) => {
     if (at % 2 === 0) inside.append(...highlighter.marked(part));
+    else if (part.startsWith("<math")) inside.append(formula(part, highlighter));
     else if (part.startsWith("</")) inside = inside.parentElement ?? link;
     else inside = inside.appendChild(element(part.slice(1, -1)));
   });
   return inLanguage(link, card.language);
+}
+
+/** The build has made it safe, as it stands on the document's own page. */
+function formula(mathml: string, highlighter: Highlighter): Element {
+  const xml = mathml.replace("<math", '<math xmlns="http://www.w3.org/1998/Math/MathML"');
+  const math = new DOMParser().parseFromString(xml, "application/xml").documentElement;
+  return highlighter.finds(spoken(mathml)) ? element("mark", {}, math) : math;
 }
 
 function access(card: Card): HTMLElement {
