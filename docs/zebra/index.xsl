@@ -14,7 +14,7 @@
   <xsl:template match="m:datafield">
     <xsl:variable name="indexes">
       <xsl:choose>
-        <xsl:when test="@tag = '245'">Title:w Title:p</xsl:when>
+        <xsl:when test="contains('245 246', @tag)">Title:w Title:p</xsl:when>
         <xsl:when test="contains('100 110 700 710', @tag)">Author:w Author:p</xsl:when>
         <xsl:when test="contains('084 653', @tag)">Subject-heading:w Subject-heading:p</xsl:when>
         <xsl:when test="contains('490 773', @tag)">Title-series:w</xsl:when>

@@ -105,8 +105,9 @@ def _fields(reference: Reference, document: Document) -> Iterator[_Field]:
         yield (main := names.pop(0))._replace(tag="1" + main.tag[1:])
     title = _text(document.title.as_plain()) or "[Untitled]"
     main_title, _, rest = title.partition(": ")
-    indicators = f"{has_main_entry:d}{_non_filing(main_title, document.language)}"
+    indicators = f"{has_main_entry:d}{_non_filing(main_title, document.title_language)}"
     yield _field("245", indicators, a=main_title or title, b=main_title and rest)
+    yield from (_field("246", "31", a=each.title.as_plain()) for each in document.parallels)
     yield _field("024", "8 ", a=document.handle)
     if document.doi:
         yield _field("024", "7 ", a=document.doi, _2="doi")
@@ -115,11 +116,13 @@ def _fields(reference: Reference, document: Document) -> Iterator[_Field]:
     yield _field("500", "  ", a=document.note)
     yield _field("500", "  ", a=document.publication_status)
     yield _field("506", "  ", a=document.restriction)
-    for part in _ABSTRACT_PART.findall(_text(document.abstract.as_plain()))[:10]:
-        yield _Field("520", "3 ", [("a", part)])
+    for abstract in (document.abstract, *(each.abstract for each in document.parallels)):
+        for part in _ABSTRACT_PART.findall(_text(abstract.as_plain()))[:10]:
+            yield _Field("520", "3 ", [("a", part)])
     yield from (_field("084", "  ", a=code, _2="jelc") for code in document.jel)
     yield from names
     yield from (_field("653", "  ", a=keyword) for keyword in document.keywords)
+    yield from (_field("653", "  ", a=k) for each in document.parallels for k in each.keywords)
 
 
 def _names(people: tuple[Authorship, ...], role: str) -> Iterator[_Field]:

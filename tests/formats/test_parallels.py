@@ -1,5 +1,7 @@
 """A record's second language, in and out."""
 
+import re
+
 import pytest
 
 from sitegen.formats.redif import reader, writer
@@ -72,8 +74,9 @@ def test_the_exports_carry_it(project):
     ]
     written = {
         name: sitegen("export", project.content, "--format", name).stdout
-        for name in ("jsonl", "csv", "ris")
+        for name in ("csv", "ris", "marcxml")
     }
+    assert re.search('tag="246".*>Цены нефти<.*>Они выросли.<.*>цены<', written["marcxml"], re.S)
     assert "TT  - Цены нефти\n" in written["ris"]
     assert '"ru","Цены нефти","Они выросли.","нефть; цены"' in written["csv"]
 
