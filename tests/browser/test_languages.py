@@ -101,8 +101,8 @@ def test_a_result_has_both_titles_and_the_snippet_that_matches(reader, root):
 
 def test_a_title_with_maths_is_shown_as_on_its_page_and_found_as_typed(reader, root):
     page = reader.open(root, q="β laws").page
-    assert page.locator("#results math msup").bounding_box()["width"] > 0
-    assert page.inner_text("#results i mark math") in ("β", "𝛽")
+    assert page.locator("#results math msup").first.bounding_box()["width"] > 0
+    assert page.text_content("#results i mark math") == "β"
     (result,) = reader.search(r"On $\alpha^2 < x'$ & $\beta$-stable laws")["results"]
     page.goto(root + result["path"])
     assert result["title"] == page.get_attribute("[name=citation_title]", "content")
