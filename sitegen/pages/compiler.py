@@ -57,13 +57,6 @@ class Environment(jinja2.Environment):
         return {**self.globals, **(d or {})}
 
 
-def _number_lines(node: nodes.Node, line: int) -> None:
-    """The nodes of a translated message take the line of what they stand in."""
-    node.lineno = node.lineno or line
-    for child in node.iter_child_nodes():
-        _number_lines(child, node.lineno)
-
-
 class _Generator(CodeGenerator):
     @property
     def _is_built_in(self) -> bool:
@@ -73,8 +66,6 @@ class _Generator(CodeGenerator):
     def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
         assert isinstance(self.environment, Environment)
         Translator(self.environment.translation).visit(node)
-        _number_lines(node, 1)
-        node.set_environment(self.environment)
         super().visit_Template(node, frame)
 
     def visit_Output(self, node: nodes.Output, frame: Frame) -> None:

@@ -28,7 +28,8 @@ class Translator(NodeTransformer):
         for child in node.nodes:
             if isinstance(child, nodes.Call) and len(texts := _texts(child)) == len(child.args) > 0:
                 self.generic_visit(child)
-                children += _pieces(self._translation.text(*reversed(texts)), _values(child))
+                pieces = _pieces(self._translation.text(*reversed(texts)), _values(child))
+                children += [_in_place_of(child, piece) for piece in pieces]
             else:
                 children.append(self.visit(child))
         node.nodes = children
@@ -36,8 +37,11 @@ class Translator(NodeTransformer):
 
     def visit_Call(self, node: nodes.Call) -> nodes.Expr:
         self.generic_visit(node)
-        if not (texts := _texts(node)):
-            return node
+        return (
+            _in_place_of(node, self._translated(node, texts)) if (texts := _texts(node)) else node
+        )
+
+    def _translated(self, node: nodes.Call, texts: list[str]) -> nodes.Expr:
         if len(texts) == len(node.args):
             return _phrase(self._translation.text(*reversed(texts)), _values(node))
         count = node.args[-1]
@@ -49,6 +53,12 @@ class Translator(NodeTransformer):
             is_it = nodes.Compare(form, [nodes.Operand("eq", nodes.Const(index))])
             phrase = nodes.CondExpr(is_it, other, phrase)
         return phrase
+
+
+def _in_place_of(call: nodes.Call, node: nodes.Expr) -> nodes.Expr:
+    assert call.environment
+    node.set_lineno(call.lineno, override=True).set_environment(call.environment)
+    return node
 
 
 def _texts(call: nodes.Call) -> list[str]:

@@ -13,6 +13,7 @@ from sitegen.catalogue.register import Row
 from sitegen.catalogue.texts import Texts
 from sitegen.model.handle import series_of
 from sitegen.model.records import Document
+from sitegen.model.text import RichText
 from sitegen.model.words import fold
 from sitegen.search import layout
 from sitegen.search.layout import FIRST_DOCUMENT, Block
@@ -45,7 +46,7 @@ def analyse(catalogue: Catalogue, texts: Texts, block: Block) -> Analysis:
     for number, _, document, *_ in catalogue.documents(numbers):
         document_id = FIRST_DOCUMENT + number
         fields[document_id] = its_fields = _fields(document)
-        in_tex = "<math" in document.title.html and document.title.as_source()
+        in_tex = _with_tex(document.title) if "<math" in document.title.html else ""
         names = (*its_fields[0], in_tex, document.handle, document.doi)
         for term in {exact_term(text) for text in names if text}:
             exact[term].append(document_id)
@@ -66,6 +67,12 @@ def exact_term(text: str) -> str:
     """A digest of a whole title, handle or DOI. Octal, so its prefixes split in small steps."""
     folded = (fold(text) or text.strip()).encode()
     return f"{zlib.crc32(folded) & 0xFFFFFF:08o}{zlib.crc32(folded[::-1]) & 0xFFFFFF:08o}"
+
+
+def _with_tex(title: RichText) -> str:
+    """As it would be pasted from a BibTeX file or from arXiv."""
+    parts = enumerate(title.parts())
+    return "".join(part for index, part in parts if index % 2 == 0 or part.startswith("$"))
 
 
 def _fields(document: Document) -> Fields:
