@@ -28,6 +28,8 @@ _SNIPPET_TEXT = 200_000
 """Of a full text, so much is kept to take snippets from."""
 _CARD_NAMES = 12
 _PICK_LIST = 500
+_ALWAYS_NEEDED = (layout.WORDS, layout.EXACT)
+"""Their prefixes come with the summary, which spares every query two requests."""
 _FORMULA = re.compile('<math alttext="[^"]*+"(.*?</math>)')
 
 
@@ -79,10 +81,12 @@ class ShardFiles(NamedTuple):
                 "stopWords": sorted(STOP_WORDS),
                 "words": totals,
                 "text": text_totals,
+                "prefixes": {name: sorted(self.shards.cuts[name]) for name in _ALWAYS_NEEDED},
             },
         )
         for lexicon, cuts in self.shards.cuts.items():
-            yield part(f"{lexicon}/prefixes", sorted(cuts))
+            if lexicon not in _ALWAYS_NEEDED:
+                yield part(f"{lexicon}/prefixes", sorted(cuts))
         if self.catalogue.inventory.count() <= self.settings.lunr_json_limit:
             from sitegen.search.lunr_json import PATH, lunr_index
 

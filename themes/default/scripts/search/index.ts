@@ -22,8 +22,6 @@ export class Index {
   readonly stopWords: Set<string>;
 
   static async open(parts: Parts): Promise<Index> {
-    // Nearly every query needs these two, so they need not wait for the summary.
-    for (const name of ["words", "exact"]) new Lexicon(parts, name).prefixes().catch(() => {});
     const summary = await parts.load<Summary>("index");
     if (summary.format !== FORMAT)
       throw new Error(_("The site has been rebuilt. Reload this page."));
@@ -34,7 +32,7 @@ export class Index {
     readonly parts: Parts,
     summary: Summary,
   ) {
-    const lexicon = (name: string) => new Lexicon(parts, name);
+    const lexicon = (name: string) => new Lexicon(parts, name, summary.prefixes[name]);
     this.records = {
       words: lexicon("words"),
       positions: lexicon("positions"),

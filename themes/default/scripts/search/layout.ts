@@ -2,7 +2,7 @@
 
 import { fold } from "./words";
 
-export const FORMAT = 1;
+export const FORMAT = 2;
 export const FIELDS = ["title", "author", "abstract", "keywords"] as const;
 export const [TITLE, AUTHOR, ABSTRACT, KEYWORDS] = [0, 1, 2, 3];
 export const FIRST_DOCUMENT = 4096;
@@ -21,6 +21,8 @@ export interface Summary {
   stopWords: string[];
   words: Totals;
   text: Totals;
+  /** Of the lexicons that every query needs. */
+  prefixes: Record<string, string[]>;
 }
 
 export function shardName(lexicon: string, prefix: string): string {

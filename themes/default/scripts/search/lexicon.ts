@@ -15,6 +15,7 @@ export class Lexicon {
   constructor(
     private readonly parts: Parts,
     readonly name: string,
+    private readonly knownPrefixes?: string[],
   ) {}
 
   /** A term's postings; none if it is not in the index. */
@@ -40,8 +41,8 @@ export class Lexicon {
     return 1 + (await this.prefixes()).filter((prefix) => prefix.startsWith(start)).length;
   }
 
-  prefixes(): Promise<string[]> {
-    return this.parts.load(`${this.name}/prefixes`);
+  private async prefixes(): Promise<string[]> {
+    return this.knownPrefixes ?? this.parts.load(`${this.name}/prefixes`);
   }
 
   /** The list of prefixes may be from an earlier deploy, so each shard's own cuts decide. */
