@@ -6,6 +6,8 @@ import pytest
 from sitegen.errors import UsageError
 from sitegen.model.date import Date
 from sitegen.pages.theme import find_theme, translation_of
+from sitegen.pages.translation import PLACEHOLDER
+from tests.support import catalogues
 from tests.support.project import SERIES, paper, papers
 
 PAGE = "papers/abc/wpaper/1.html"
@@ -20,6 +22,33 @@ def site(project, language, records=None):
     return project.write("site.toml", f'language = "{language}"').write(
         "a.rdf", SERIES + (records or paper(1, Creation_Date="2004-05-17"))
     )
+
+
+def test_every_marked_message_has_its_russian_with_the_same_values_and_links():
+    def texts(value):
+        return value if isinstance(value, tuple) else (value,)
+
+    def marks(text):
+        return set(PLACEHOLDER.findall(text)), text.count("]({")
+
+    def index(messages):
+        # The scripts are sent only those messages that the catalogue places in one of them.
+        return {
+            (m.context, m.id, any(file.endswith(".ts") for file, _ in m.locations))
+            for m in messages
+            if m.id
+        }
+
+    marked, russian = catalogues.marked(), catalogues.read(catalogues.LOCALES / "ru.po")
+    remedy = "Run `python -m tests.support.catalogues`, and translate what is new in ru.po."
+    assert index(marked) == index(russian) == index(catalogues.read(catalogues.TEMPLATE)), remedy
+    lacking = [
+        message.id
+        for message in russian
+        for text in (texts(message.string) if message.id else ())
+        if message.fuzzy or not text or marks(text) != marks(texts(message.id)[-1])
+    ]
+    assert lacking == [], remedy
 
 
 def test_a_russian_site_has_its_words_dates_and_plurals(project):
