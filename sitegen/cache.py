@@ -96,5 +96,7 @@ def _write_seal(cache: Path, code: str) -> None:
 
 def _code_digest() -> str:
     """Any change to sitegen may change what it makes of the same content."""
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    sources = sorted(
+        file for kind in ("*.py", "*.txt") for file in Path(__file__).parent.rglob(kind)
+    )
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()

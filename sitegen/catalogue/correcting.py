@@ -9,6 +9,7 @@ from msgspec import json, structs
 from sitegen.catalogue.corrections import Corrections
 from sitegen.catalogue.former_names import FormerNames, Replacements
 from sitegen.catalogue.keys import author_slug
+from sitegen.catalogue.versions.status import parse_status
 from sitegen.model.handle import slug
 from sitegen.model.name import Name, parse_name
 from sitegen.model.records import Authorship, Document, Person, Record, Series
@@ -64,6 +65,8 @@ class Corrector:
         if isinstance(record, Document | Person) and self._successors:
             related = ((field, self._successor(other)) for field, other in record.related)
             record = structs.replace(record, related=tuple(pair for pair in related if pair[1]))
+        if isinstance(record, Document) and record.publication_status and self._successors:
+            record = self._with_status(record)
         if self._suppresses and self._former_names.occur_in(json.encode(record).decode()):
             record = self._former_names.replaced_within(record)
         return record
@@ -90,6 +93,15 @@ class Corrector:
         known = {other.lower() for _, other in related} | denied
         related += [(_LINK, h) for h in self._links.get(handle, []) if h.lower() not in known]
         return structs.replace(document, related=tuple(related), unrelated=unrelated)
+
+    def _with_status(self, document: Document) -> Document:
+        named = parse_status(document.publication_status).handle
+        if named.lower() not in self._successors:
+            return document
+        successor = self._successors[named.lower()]
+        successor = successor if "://" in successor else self._successor(named)
+        status = successor and document.publication_status.replace(named, successor)
+        return structs.replace(document, publication_status=status)
 
     def _successor(self, handle: str) -> str:
         """Nothing, for a record that is hidden or has left the catalogue for a web address."""

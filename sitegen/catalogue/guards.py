@@ -32,9 +32,17 @@ def refuse_unreadable(store: sqlite3.Connection, withdrawn: list[Row]) -> None:
         raise SitegenError("\n".join([*lines, remedy]))
 
 
+def is_large_part(gone: int, before: int) -> bool:
+    return gone > 1000 or gone > max(_FEW, before / 5) or gone == before > 0
+
+
+def is_most_of_a_file(lost: int, left: int) -> bool:
+    return lost > max(_FEW, left)
+
+
 def refuse_mass_withdrawal(withdrawn: list[Row], listed_before: int) -> None:
     gone = len(withdrawn)
-    if gone > 1000 or gone > max(_FEW, listed_before / 5) or gone == listed_before > 0:
+    if is_large_part(gone, listed_before):
         files = ", ".join(file for file, _ in Counter(row.file for row in withdrawn).most_common(3))
         raise SitegenError(
             f"This build would withdraw {gone:,} of {listed_before:,} documents, such as those of"
@@ -52,7 +60,7 @@ def refuse_cut_off(store: sqlite3.Connection, withdrawn: list[Row]) -> None:
     )
     for file, count in sorted(losses.items()):
         left = store.execute("SELECT records FROM files WHERE name = ?", (file,)).fetchone()
-        if left and (file in damage or count > max(_FEW, left[0])):
+        if left and (file in damage or is_most_of_a_file(count, left[0])):
             cause = damage.get(file, "That is most of them.")
             raise SitegenError(
                 f"{file} has lost {count:,} of its documents. {cause} Nothing was changed. Is the"

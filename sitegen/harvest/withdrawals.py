@@ -1,13 +1,13 @@
-"""A removal that would stop the next build waits for a flag. See `catalogue/guards.py`."""
+"""A removal that would stop the next build waits for a flag."""
 
 import threading
 from pathlib import Path
 
 from sitegen.catalogue import register
+from sitegen.catalogue.guards import is_large_part, is_most_of_a_file
 from sitegen.harvest.changes import Changes
 from sitegen.harvest.errors import HarvestError
 
-_FEW = 5
 _REMEDY = "If they have really gone, run: sitegen harvest --allow-withdrawals {}"
 
 
@@ -34,25 +34,21 @@ class Withdrawals:
     def _objection_to_total(self, gone: int) -> str:
         if self._listed is None:
             self._listed = _listed_in(self._register)
-        if self._listed and _is_large(self._total + gone, self._listed):
+        if self._listed and is_large_part(self._total + gone, self._listed):
             return "With its removals, this run would withdraw too much of the site."
         return ""
 
 
 def _objection(changes: Changes) -> str:
     gone, before = changes.losses.total(), changes.documents_before
-    if _is_large(gone, before):
+    if is_large_part(gone, before):
         return f"The harvest would withdraw {gone:,} of {before:,} documents."
     for file, lost in sorted(changes.losses.items()):
         if file in changes.damaged or (
-            file in changes.left and lost > max(_FEW, changes.left[file])
+            file in changes.left and is_most_of_a_file(lost, changes.left[file])
         ):
             return f"One file has lost {lost:,} of its documents, and may be cut off."
     return ""
-
-
-def _is_large(gone: int, before: int) -> bool:
-    return gone > 1000 or gone > max(_FEW, before / 5) or gone == before
 
 
 def _listed_in(file: Path) -> int:

@@ -7,7 +7,7 @@ from sitegen.catalogue import keys
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.model import handle
 from sitegen.model.site_file import SiteFile
-from sitegen.pages import citations
+from sitegen.pages import citations, institutions
 from sitegen.pages.chart import year_chart
 from sitegen.pages.site import Link, Renderer
 from sitegen.pages.translation import N_
@@ -40,6 +40,7 @@ def series_page(renderer: Renderer, name: str) -> Iterator[SiteFile]:
                 (label, series_link(catalogue, other)) for label, other in neighbours if other
             ],
             trail=[archive_link(catalogue, handle.archive_of(name))],
+            institutions=institutions.paths_of(catalogue, series.providers if series else ()),
             offers=citations.offers(name, documents["years"]),
             **documents,
         )

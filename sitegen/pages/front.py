@@ -11,7 +11,7 @@ from sitegen.model.handle import series_path
 from sitegen.model.page import HOME
 from sitegen.model.site_file import SiteFile
 from sitegen.model.url import is_local
-from sitegen.pages import theme
+from sitegen.pages import languages, theme
 from sitegen.pages.site import Link, Renderer
 
 _RECENT = 100
@@ -42,6 +42,7 @@ def home_page(renderer: Renderer, _: str) -> Iterator[SiteFile]:
             (Link(series_path(each.name), each.label), each.documents)
             for each in largest[:_SERIES_AT_HOME]
         ],
+        sections=languages.listed(renderer),
         entries=entries,
         series_names=catalogue.series_names({entry.series for entry in entries}),
     )

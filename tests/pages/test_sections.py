@@ -40,6 +40,7 @@ def test_a_document_in_two_languages_is_in_both_sections_each_in_its_own_interfa
     project.write("a.rdf", records + paper(4, "Рынки", Language="ru")).build()
     assert sections(project)["en"] == ["Taxes", "The price of the oil", "Trade"]
     assert sections(project)["ru"] == ["Taxes", "The price of the oil", "Рынки"]
+    assert "English 3 Русский 3" in project.text("index.html")
     for path in ("browse/language-ru.html", "browse/language-ru-undated.html"):
         assert project.page(path).html["lang"] == "ru"
         assert project.page(path).h1.text.startswith("Русский")

@@ -62,6 +62,7 @@ def test_a_keyword_has_a_page_once_two_documents_share_it(project):
 def test_keywords_in_a_second_language_are_filed_too(project):
     project.write("a.rdf", papers(2, X_Keywords_RU="налоги")).build()
     assert "налоги 2" in project.text("subjects/index.html")
+    assert addresses(project, 0)["налоги"].startswith("subjects/na/nalogi")
 
 
 def test_a_russian_site_marks_the_english_names_of_codes(project):

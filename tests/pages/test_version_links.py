@@ -104,10 +104,7 @@ def test_a_correction_wins_over_links_and_matches(project):
 
 
 @pytest.mark.parametrize("evidence", EVIDENCE)
-def test_a_hidden_publication_is_not_named(project, evidence, request):
-    if evidence == "status handle":
-        reason = "Corrections do not yet reach a handle inside Publication-Status."
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+def test_a_hidden_publication_is_not_named(project, evidence):
     project.write("corrections.toml", f'[[hide]]\nhandle = "{ARTICLE}"')
     project.write("a.rdf", EVIDENCE[evidence]).build()
     assert project.holding("abc:journl:1") == project.holding("journl/1") == []

@@ -148,7 +148,9 @@ def _slots(template_type: str) -> dict[str, Slot]:
         if name_slot := slots.get(f"{role}-name"):
             orcid = Slot(f"{role.title()}-X-ORCID", "orcid", name_slot.cluster)
             slots[f"{role}-x-orcid"] = slots[f"x-{role}-orcid"] = orcid
-            slots[f"{role}-orcid"] = replace(orcid, spelling=f"{role.title()}-ORCID", official=False)
+            slots[f"{role}-orcid"] = replace(
+                orcid, spelling=f"{role.title()}-ORCID", official=False
+            )
     if template_type == "person":
         slots["x-orcid"] = Slot("X-ORCID", "orcid")
     return slots
