@@ -21,7 +21,9 @@ def test_a_pasted_title_finds_its_paper_with_a_silent_console(reader, sample, ho
     reader.page.keyboard.press("Enter")
     reader.page.wait_for_selector("#results mark")
     for line in lines:
-        assert reader.search(line["title"], limit=1)["results"][0]["path"] == line["path"]
+        versions = [other["path"] for other in lines if other["title"] == line["title"]]
+        found = reader.search(line["title"], limit=len(versions))["results"]
+        assert line["path"] in [result["path"] for result in found]
     reader.page.click("#results a")
     assert reader.page.inner_text("h1") == lines[5]["title"]
     assert reader.console == []
