@@ -119,6 +119,13 @@ def test_a_saved_page_is_read_in_its_charset_and_names_its_neighbours(project):
     assert read(html, url="").records[0].local_files == ("a.pdf",)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("served", ["", "koi8-r"])
+def test_a_byte_order_mark_outweighs_any_declaration(encoding, served):
+    saved = '<meta charset="windows-1251"><p>Налоги'.encode(encoding)
+    assert page.text_of(saved, served) == "Налоги"
+
+
 def test_the_visible_text_is_all_that_a_reader_sees():
     html = "<title>T</title><style>a{}</style><nav>Home</nav><td>a<td>b<script>c</script><!--d-->"
     assert page.text_of((html + "<font>" * 1000 + "deep").encode()) == "a b deep"
