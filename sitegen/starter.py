@@ -6,8 +6,9 @@ from sitegen.errors import UsageError
 from sitegen.settings import FILE_NAME
 
 _SETTINGS = """\
-# Put ReDIF files (.rdf or .redif) anywhere in this folder, Markdown pages in pages/, and files to
-# publish in files/. Every setting is optional.
+# Put your records anywhere in this folder: a sheet (.xlsx or .csv) with its PDF files, or ReDIF,
+# BibTeX or RIS. Markdown pages go in pages/, and other files to publish in files/. Every setting is
+# optional.
 
 title = "Working papers"
 
@@ -26,12 +27,25 @@ title = "Working papers"
 # Where readers send corrections: an e-mail or web address. It is published.
 # contact = "library@example.org"
 
+# Your RePEc archive code, for records without handles, such as the rows of a sheet.
+# archive = "abc"
+
 # search/lunr.json, for other people's programs, is written up to this many documents.
 # lunr_json_limit = 10000
 
 # Files that are neither UTF-8 nor Windows-1252, and have no Charset field to say so.
 # [charsets]
 # "rus/*" = "Windows-1251"
+
+# Headings such as Title, Authors, Date, Number and File are recognised. Name any unusual ones.
+# [columns]
+# title = "Name of paper"
+
+# What `sitegen harvest` fetches, a block for each source. The kinds are repec, oai, pages and file.
+# [[source]]
+# name = "example"
+# kind = "repec"
+# url = "https://example.org/RePEc/xyz/"
 """
 
 
