@@ -40,16 +40,29 @@ def parse_person(text: str) -> list[Authorship]:
     return parse_names(text, inverted=True)
 
 
-def are_inverted(cells: Iterable[str]) -> bool:
-    """Whether a column puts family names first, going by the cells that leave no doubt."""
+def are_inverted(cells: Iterable[str]) -> bool | None:
+    """Whether a column puts family names first, going by the cells that leave no doubt, if any."""
     votes = 0
     for cell in cells:
         first, comma, _ = cell.partition(";")[0].strip().partition(",")
         if comma and " " not in first:
             votes += 1
-        elif not comma and _is_direct(first):
+        elif _is_direct(first) and (not comma or _is_running_list(cell)):
             votes -= 1
-    return votes > 0
+    return votes > 0 if votes else None
+
+
+def may_be_one_person(text: str) -> bool:
+    """As "García Márquez, Gabriel José" is, and "Jane Roe, Bo Doe" may be."""
+    return "," in text and len(parse_names(text)) == 2 and len(parse_person(text)) == 1
+
+
+def _is_running_list(cell: str) -> bool:
+    """Three or more names between commas."""
+    pieces = _between_commas(cell)
+    if ";" in cell or any(map(is_initials, pieces)):
+        return False
+    return len(pieces) > 2 and sum(map(_is_whole, pieces)) * 2 > len(pieces)
 
 
 def _is_direct(name: str) -> bool:

@@ -139,3 +139,19 @@ def test_broken_rows_are_reported_and_cost_no_others(rows, titles, lines):
 def test_a_remark_under_the_table_is_no_document():
     read = Read(".csv", CLEAN + "Last updated in May,,,\n")
     assert (len(read.titles), read.faults) == (2, [("lone-title", 4)])
+
+
+@pytest.mark.parametrize(
+    ("cell", "other", "people", "reports"),
+    [
+        ("García Márquez, Gabriel José", "", 2, 1),
+        ("García Márquez, Gabriel José;", "", 1, 0),
+        ("García Márquez, Gabriel José", "Roe, Jane", 1, 0),
+        ("Jane Roe, Bo Doe", "Cy Poe", 2, 0),
+        ("Jane Roe, Bo Doe", "Cy Poe, Ann Lee, Di Wang", 2, 0),
+        ("J. Roe, B. Doe", "", 2, 0),
+    ],
+)
+def test_names_that_the_column_leaves_in_doubt_are_reported(cell, other, people, reports):
+    read = Read(".csv", f'Title,Authors,Year\nA,"{cell}",2004\nB,"{other}",2005\n')
+    assert (len(read.documents[0].authors), len(read.faults)) == (people, reports)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from sitegen.formats.draft import BAD_VALUE, Collector, Draft, ParallelDraft, document_type
-from sitegen.formats.names import are_inverted, parse_names
+from sitegen.formats.names import are_inverted, may_be_one_person, parse_names
 from sitegen.formats.sheet.cells import EMPTY, Cell, Row
 from sitegen.formats.sheet.columns import Columns
 from sitegen.formats.sheet.numbers import Numbering, turned_into_date
@@ -18,6 +18,12 @@ from sitegen.model.text import plain_text
 
 _AS_TEXT = "Format the column as text, and type the value again."
 MENDED_NUMBER = Fault("mended-number", "note", "The other numbers show its form.", _AS_TEXT)
+ONE_OR_TWO = Fault(
+    "ambiguous-names",
+    "warning",
+    "It is read as two.",
+    "Put a semicolon between two people, or after the name of one.",
+)
 
 _PLACEHOLDERS = frozenset(
     [
@@ -150,8 +156,11 @@ class Table:
         return "" if is_error or is_placeholder else cell.text
 
     def _people(self, row: Row, field: str) -> list[Authorship]:
-        texts = self._texts(row, field)
-        return [person for text in texts for person in parse_names(text, inverted=self._inverted)]
+        texts, inverted = self._texts(row, field), bool(self._inverted)
+        for text in filter(may_be_one_person, texts) if self._inverted is None else ():
+            message = f"{quoted(text)} could be one person or two."
+            self._collector.report(ONE_OR_TWO, row.number, message)
+        return [person for text in texts for person in parse_names(text, inverted=inverted)]
 
     def _date(self, row: Row, field: str) -> str:
         text = self._text(row, field) and self._completed(row, field)
