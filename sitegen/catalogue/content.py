@@ -21,6 +21,7 @@ TEXT_ENDINGS = (".txt", ".html", ".htm", ".pdf")
 REDIF_ENDINGS = (".rdf", ".redif")
 PAGE_ENDINGS = (".md", ".markdown")
 
+_SHEET_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm")
 _NOT_RECORDS = frozenset(["pages", "files", "theme", "reports", "inbox", "usage"])
 _KNOWN_FILES = frozenset(["register.tsv"])
 _SETTINGS_FILE = re.compile(r"(?i)(site|corrections)(?:\.toml)?(?:\.toml|\.txt)")
@@ -50,10 +51,14 @@ class Content:
     attachments: list[ContentFile] = field(default_factory=list)
     """Pages, files to copy, and texts that a record may name as its own."""
     problems: list[Problem] = field(default_factory=list)
+    unread: list[ContentFile] = field(default_factory=list)
+    """The other metadata files, where only a part of the folder is looked at."""
 
     def holdings(self) -> tuple[str, ...]:
-        """The site's own documents, which a sheet may attach."""
-        names = (file.name for file in self.attachments if document_ending(file.name))
+        """The site's own documents, which a sheet may attach, and its sheets."""
+        names = [file.name for file in self.attachments if document_ending(file.name)]
+        metadata = (file.name for file in (*self.metadata, *self.unread))
+        names += [name for name in metadata if format_of(name) in _SHEET_ENDINGS]
         others = ("theme/", f"{harvested.FOLDER}/")
         return tuple(name for name in names if not name.startswith(others))
 

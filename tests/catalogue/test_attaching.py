@@ -81,3 +81,39 @@ def test_the_pdf_files_of_an_archive_are_searched(project):
     project.write("abc/wpaper/a.rdf", paper(1, File_URL=url))
     project.write("abc/wpaper/1.pdf", pdf("cormorant")).build()
     assert [path for path in project.holding("cormorant") if path.startswith("search/text/")]
+
+
+def published(project):
+    """The content of each title's file."""
+    project.build()
+    return {
+        record["title"]: (project.output / file["url"]).read_text()
+        for record in exported(project.content)
+        for file in record.get("files", ())
+    }
+
+
+@pytest.mark.parametrize(
+    ("saved", "name"),
+    [
+        (sheet("2004\\1.pdf"), "2005/1.pdf"),
+        (sheet(number="WP 1"), "DP1.pdf"),
+        (sheet(), "Referee reports/2004-01.pdf"),
+        (sheet(), "pdf/drafts/2004/1.pdf"),
+    ],
+)
+def test_a_row_whose_file_is_missing_takes_no_other(project, saved, name):
+    assert published(project.write("a.csv", saved).write(name, "wrong")) == {}
+
+
+def test_two_series_in_one_sheet_get_their_own_files(project):
+    rows = "Series;No;Title\nWorking papers;1;Herring\nDiscussion papers;1;Cod\n"
+    project.write("a.csv", rows).write("wp1.pdf", "herring").write("DP-01.pdf", "cod")
+    assert published(project) == {"Herring": "herring", "Cod": "cod"}
+
+
+def test_sheets_in_folders_of_their_own_keep_to_their_own_files(project):
+    project.write("a/list.csv", "No;Title\n1;Herring\n2;Eel\n").write("a/pdf/1.pdf", "herring")
+    project.write("b/list.csv", "No;Title\n1;Cod\n3;Pike\n").write("b/1.pdf", "cod")
+    project.write("b/2.pdf", "wrong").write("pdf/3.pdf", "pike")
+    assert published(project) == {"Herring": "herring", "Cod": "cod", "Pike": "pike"}
