@@ -7,10 +7,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec import msgpack, structs
+from msgspec import msgpack
 
 from sitegen.catalogue import register
-from sitegen.catalogue.content import Content, content_file, printable, scan
 from sitegen.catalogue.descriptions import descriptions
 from sitegen.catalogue.diagnosis import advice, problems
 from sitegen.catalogue.local_files import with_addresses
@@ -27,6 +26,7 @@ from sitegen.model.problem import Problem
 from sitegen.model.records import Document, Record
 from sitegen.model.reference import Reference
 from sitegen.progress import Progress
+from sitegen.scope import Scope
 from sitegen.settings import OWN_ARCHIVE, Settings, load_settings
 from sitegen.workers import Workers, core_count
 
@@ -34,11 +34,11 @@ from sitegen.workers import Workers, core_count
 class Survey(NamedTuple):
     store: sqlite3.Connection
     intake: Intake
-    folder: Path | None
+    scope: Scope
     problems: list[Problem]
 
     def advice(self) -> list[Problem]:
-        return _placed(advice(self.store, self.intake.thesaurus), self.folder)
+        return list(self.scope.shown(advice(self.store, self.intake.thesaurus)))
 
     def unset_for_repec(self) -> list[str]:
         """The settings for which an export to ReDIF has put examples."""
@@ -99,10 +99,10 @@ class Survey(NamedTuple):
 
 @contextmanager
 def survey(paths: Sequence[Path]) -> Iterator[Survey]:
-    """One folder is read as `build` reads it, with its settings and its register."""
-    folder = paths[0] if len(paths) == 1 and paths[0].is_dir() else None
+    """A content folder, or a part of one, is read with its settings and its register."""
+    scope = Scope.of(paths)
+    folder, content = scope.folder, scope.content
     settings = load_settings(folder) if folder else Settings()
-    content = scan(folder) if folder else _gather(paths)
     with (
         tempfile.TemporaryDirectory(prefix="sitegen-") as cache,
         closing(open_store(Path(cache))) as store,
@@ -116,27 +116,4 @@ def survey(paths: Sequence[Path]) -> Iterator[Survey]:
         changes = update_documents(store, content, register_file, intake, workers)
         update_lists(store, changes, intake.corrections)
         found = sorted([*problems(store, content), *stale_corrections(store, intake.corrections)])
-        if not folder:  # Which files the site has is not known from here.
-            found = [problem for problem in found if problem.code != "missing-file"]
-        yield Survey(store, intake, folder, _placed(found, folder))
-
-
-def _placed(found: list[Problem], folder: Path | None) -> list[Problem]:
-    if not folder:
-        return found
-    return [structs.replace(problem, file=(folder / problem.file).as_posix()) for problem in found]
-
-
-def _gather(paths: Sequence[Path]) -> Content:
-    content = Content()
-    for path in paths:
-        if path.is_dir():
-            content.metadata += [
-                file._replace(name=(path / file.name).as_posix()) for file in scan(path).metadata
-            ]
-        else:
-            content.metadata.append(content_file(printable(path.as_posix()), str(path)))
-    content.metadata = list(
-        {Path(file.location).resolve(): file for file in content.metadata}.values()
-    )
-    return content
+        yield Survey(store, intake, scope, list(scope.shown(found)))
