@@ -30,7 +30,7 @@ _SERIES_WORDS = {
 _PREFIXES = frozenset([*_SERIES_WORDS, "no", "nr", "n", "paper"])
 _NOT_FOR_THE_PUBLIC = re.compile(
     r"(?<![a-z])(?:referees?|reviews|drafts?|submissions|rejected|private|confidential|internal"
-    r"|invoices|contracts|old|backups?)(?![a-z])"
+    r"|invoices|contracts)(?![a-z])"
 )
 
 

@@ -90,6 +90,12 @@ NOT_ATTACHED = Fault(
     "The file is not attached.",
     "Put it in the content folder, and give its name and folder as they are there.",
 )
+SHARED_FILE = Fault(
+    "shared-file",
+    "warning",
+    "It is published with both.",
+    "Name it by its paper's year and number, as in 2004-01.pdf, or in a File column.",
+)
 NO_ATTACHMENT = Fault(
     "row-without-file",
     "note",

@@ -45,7 +45,8 @@ class Naming:
         handles = self._handles(kept, source) if kept else {}
         for record in records:
             self._give(record, handles.get(record, ""))
-        set_problems(self.store, f"naming:{source}", [*problems, *_repeated_numbers(kept)])
+        problems += [*_repeated_numbers(kept), *_shared_files(self.store, kept)]
+        set_problems(self.store, f"naming:{source}", problems)
         self.touched |= replace_implied(self.store, source, self._implied(handles), self.intake)
 
     def _handles(self, records: list[Nameless], source: str) -> dict[Nameless, str]:
@@ -159,3 +160,15 @@ def _repeated_numbers(records: list[Nameless]) -> Iterator[Problem]:
                 f" {first.file}:{first.line}."
             )
             yield faults.SHARED_NUMBER.at(record.file, record.line, message)
+
+
+def _shared_files(store: sqlite3.Connection, records: list[Nameless]) -> Iterator[Problem]:
+    """Each sheet attaches by itself, so two that both have a number 1 both take `1.pdf`."""
+    by_id = {record.id: record for record in records}
+    firsts: dict[str, Nameless] = {}
+    query = "SELECT id, name FROM local_files WHERE role = 'attached'"
+    rows = [(by_id[at], name) for at, name in store.execute(query) if at in by_id]
+    for record, name in sorted(rows, key=lambda row: (row[0].file, row[0].line)):
+        if (first := firsts.setdefault(name, record)).file != record.file:
+            message = f"{name} is also the file of the record at {first.file}:{first.line}."
+            yield faults.SHARED_FILE.at(record.file, record.line, message)

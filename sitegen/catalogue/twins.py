@@ -1,5 +1,6 @@
 """Records without handles that repeat others, as those of `papers - Copy.xlsx` do."""
 
+import posixpath
 import re
 import sqlite3
 from collections import Counter, defaultdict
@@ -51,7 +52,8 @@ def without_twins(
                 twins[record] = twin
             else:
                 by_title[_title_mark(record)].append(record)
-        if original := _original(file, twins, len(its_records)):
+        original = _original(file, twins, len(its_records)) or _namesake(its_records, twins, kept)
+        if original:
             for edited, twin in _edited(its_records, twins, kept.get(original, [])):
                 by_title[_title_mark(edited)].remove(edited)
                 twins[edited] = twin
@@ -97,6 +99,31 @@ def _original(file: str, twins: dict[Nameless, Nameless], count: int) -> str:
     """The file of which this one is a copy: it has at least half of these records."""
     others = Counter(twin.file for twin in twins.values() if twin.file != file)
     return next((other for other, shared in others.most_common(1) if 2 * shared >= count), "")
+
+
+def _namesake(
+    records: list[Nameless], twins: dict[Nameless, Nameless], kept: dict[str, list[Nameless]]
+) -> str:
+    """The file after which a copy is named, if half of its records are there, mended or not."""
+    file = records[0].file
+    if not _LIKE_A_COPY.search(file):
+        return ""
+    name = _bare_name(file)
+    other = next((other for other in kept if _bare_name(other) == name), "")
+    mended = sum(_is_mended(*pair) for pair in _edited(records, twins, kept.get(other, [])))
+    shared = mended + sum(twin.file == other for twin in twins.values())
+    return other if 2 * shared >= len(records) else ""
+
+
+def _bare_name(file: str) -> list[str]:
+    stem = posixpath.splitext(posixpath.basename(file))[0]
+    return re.findall(r"[^\W_]+", _LIKE_A_COPY.sub("", stem.lower().removeprefix("copy of ")))
+
+
+def _is_mended(record: Nameless, other: Nameless) -> bool:
+    agree, differ = marks.compared(record.marks, other.marks)
+    is_numbered_alike = marks.NUMBER in agree and len(differ) <= 1 and marks.AUTHORS in agree
+    return is_numbered_alike or (marks.TITLE in agree and marks.YEAR not in differ)
 
 
 def _edited(

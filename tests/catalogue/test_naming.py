@@ -138,3 +138,20 @@ def test_a_record_with_a_handle_wins_over_its_twin_without(project):
     assert "repeated-document" in codes(project.build())
     assert pages(project)[ROWS[0][1]] == "papers/abc/wpaper/1.html"
     assert len(project.register()) == 4
+
+
+@pytest.mark.parametrize("copy", ["papers - Copy.csv", "Copy of papers.csv", "old/papers.csv"])
+@pytest.mark.parametrize("mended", ["1;Herring prices;Jane Roe;2004", "WP1;Herring;Jane Roe;2004"])
+def test_a_copy_adds_nothing_though_every_row_has_been_mended_since(project, copy, mended):
+    header, row = "No;Title;Authors;Year\n", "1;Herring;Jane Roe;2004"
+    project.write("papers.csv", header + row).build()
+    outcome = project.write(copy, header + row).write("papers.csv", header + mended).build()
+    assert [problem.code for problem in outcome.problems] == ["copied-file"]
+    files = {path: entry["file"] for path, entry in project.register().items()}
+    assert files == {"papers/own/wpaper/1.html": "papers.csv"}
+
+
+def test_a_second_download_of_the_same_name_is_no_copy(project):
+    project.write("export.csv", "Title;Authors;Year\nHerring, part I;Jane Roe;2004")
+    project.write("export (1).csv", "Title;Authors;Year\nHerring, part II;Jane Roe;2004")
+    assert (project.build().problems, len(project.register())) == ([], 2)
