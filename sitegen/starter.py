@@ -10,6 +10,7 @@ _SETTINGS = """\
 # BibTeX or RIS. Markdown pages go in pages/, and other files to publish in files/. Every setting is
 # optional.
 
+# It is also cited as the publisher of a sheet's papers, so name your institution.
 title = "Working papers"
 
 # One sentence for the home page and for search engines.

@@ -65,6 +65,12 @@ def test_an_unclosed_brace_costs_no_other_entry_and_publishes_no_note():
     assert (read.titles, read.faults) == (["Open brace", "Next"], [("damaged-file", 1)])
 
 
+def test_a_comma_that_is_missing_at_the_end_of_a_line_costs_nothing():
+    clean = '@techreport{a,\n title = {Money},\n year = 2004,\n author = "Jo Roe",\n number = {7}}'
+    typed = Read(".bib", clean.replace(",\n", "\n").replace("{a", "{a,"))
+    assert (typed.documents, typed.faults) == (Read(".bib", clean).documents, [])
+
+
 @pytest.mark.parametrize("cut", [4, 14, 28, -2])
 def test_a_file_that_is_cut_off_is_reported(cut):
     read = Read(".bib", entry("a", "First") + entry("b", "Second")[:cut])

@@ -20,6 +20,7 @@ _START = re.compile(r"(?m)(?:^[ \t]*+|(?<=\})[ ,]{0,9}+)(?=@[ \t]*+[A-Za-z]++\s{
 _HEAD = re.compile(r"@\s*+(\w++)\s*+[{(](?:([^,=\n{}]*+)\s*+(?:,|(?=\})))?")
 _BRACE = re.compile("[{}]")
 _SWALLOWED_FIELD = re.compile(r',\s*+[\w-]++\s*+=\s*+[{"]')
+_MISSING_COMMA = re.compile(r'(?<=[}"\d])(?=[ \t\r]{0,99}+\n\s{0,99}+[\w-]{1,99}+ {0,99}+=)')
 _REPEATABLE = {"author": " and ", "keywords": "; ", "url": " ", "file": ";"}
 _REMEDY = "Look for an unclosed brace or quotation mark, or a missing comma."
 
@@ -94,6 +95,8 @@ def _fill(entry: Entry, head: re.Match[str], macros: _Macros, collector: Collect
     fields, error = _parsed(body, macros)
     if error and "%" in body:
         fields, error = _parsed(_TRAILING_COMMENT.sub("", body), macros)
+    if error and not (mended := _parsed(_MISSING_COMMA.sub(",", body), macros))[1]:
+        fields, error = mended
     if error:
         message = f"The entry {quoted(entry.key)} cannot be read to its end: {error}."
         collector.report(DAMAGED, entry.line, message, remedy=_REMEDY)
