@@ -69,14 +69,16 @@ def run_batch(workshop: Workshop, writer: Writer, jobs: list[str], *, of_index: 
     done = Done.nothing()
     with _open_sources(workshop, of_index=of_index) as (catalogue, sources):
         makers = {kind: maker for source in sources for kind, maker in source.makers().items()}
-        # Rendering and writing by turns, a few hundred pages each, is quicker than page by page.
+        # Looking up, rendering and writing by turns, a few hundred pages each, is much quicker
+        # than page by page: each step's code then stays in the processor's caches.
         for run in batches(jobs, _RUN_WEIGHT):
             made = []
             for job in run:
                 kind, _, name = job.partition(":")
                 catalogue.reads = set()
                 made.append((job, list(makers[kind](name)), catalogue.reads))
-            for job, files, reads in made:
+            rendered = [[file.rendered() for file in files] for _, files, _ in made]
+            for (job, _, reads), files in zip(made, rendered, strict=True):
                 done.add(job, files, reads, writer)
     return done
 

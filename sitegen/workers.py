@@ -93,6 +93,8 @@ def collect_less_often() -> None:
 
 def _start_worker() -> None:
     collect_less_often()
+    if hasattr(os, "nice"):  # The workers' next task waits for what the main process is doing.
+        os.nice(5)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

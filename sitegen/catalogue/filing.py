@@ -11,6 +11,21 @@ from sitegen.catalogue import keys
 from sitegen.catalogue.database import AMONG, listed
 from sitegen.model.handle import author_path
 
+MOST_COAUTHORS = 50
+"""A paper with more authors makes no co-authors of them."""
+
+# An entry's first field is its path, on which the register has the last word.
+_INSERT_LINES = f"""
+    INSERT INTO lines SELECT number, json_set(entry, '$[0]', path),
+        (
+            SELECT iif(count(*) BETWEEN 2 AND {MOST_COAUTHORS}, json_group_object(
+                substr(key, 8), value
+            ), NULL) FROM json_each(filed.filings) WHERE key GLOB 'author:*'
+        ),
+        EXISTS (SELECT 1 FROM signatures WHERE id = record)
+    FROM documents JOIN entries ON id = record JOIN filed USING (number) WHERE number {AMONG}
+"""
+
 
 def refile(store: sqlite3.Connection, numbers: Iterable[int]) -> set[str]:
     """Returns the keys that listed these documents, and those that list them now."""
@@ -19,11 +34,11 @@ def refile(store: sqlite3.Connection, numbers: Iterable[int]) -> set[str]:
     old = store.execute(f"SELECT filing.key, number {filings}", among).fetchall()
     store.executemany("DELETE FROM members WHERE key = ? AND number = ?", old)
     current = f"FROM documents JOIN entries ON id = record WHERE number {AMONG}"
-    # An entry's first field is its path, on which the register has the last word.
-    for table, value in (("filed", "filings"), ("lines", "json_set(entry, '$[0]', path)")):
+    for table in ("filed", "lines"):
         store.execute(f"DELETE FROM {table} WHERE number {AMONG}", among)
-        store.execute(f"INSERT INTO {table} SELECT number, {value} {current}", among)
+    store.execute(f"INSERT INTO filed SELECT number, filings {current}", among)
     _follow_credits(store, among)
+    store.execute(_INSERT_LINES, among)
     store.execute(
         f"INSERT INTO members SELECT filing.key, number, filing.value {filings} ORDER BY 1, 2",
         among,

@@ -136,6 +136,13 @@ def labelled_name(label: str) -> Name:
     return Name(*label.split("\t"))
 
 
+def spelt_out(label: str) -> str:
+    """As `str(labelled_name(label))`, and quicker for the usual name."""
+    family, given, suffix = label.split("\t")
+    is_usual = given and not suffix and family.isascii()
+    return f"{given} {family}" if is_usual else str(Name(family, given, suffix))
+
+
 def of_file(name: str) -> str:
     return f"file:{name.lower()}"
 

@@ -1,9 +1,8 @@
 """The files in the content folder that belong to a document."""
 
-import posixpath
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, unquote
 
 from msgspec import structs
 
@@ -54,10 +53,11 @@ def _beside(file: File, metadata_file: str) -> str:
     """An archive may keep a paper's text in the folder of its ReDIF file."""
     if not file.url.lower().endswith(TEXT_ENDINGS):
         return ""
-    folder, name = posixpath.split(unquote(urlsplit(file.url).path))
-    here = posixpath.dirname(metadata_file)
-    same_folder = not here or posixpath.basename(here).lower() == posixpath.basename(folder).lower()
-    return posixpath.join(here, name) if same_folder else ""
+    *_, folder, name = unquote(file.url).split("/")
+    here = metadata_file.rpartition("/")[0]
+    if not here:
+        return name
+    return f"{here}/{name}" if here.rpartition("/")[2].lower() == folder.lower() else ""
 
 
 def texts_among(files: Iterable[LocalFile]) -> list[str]:

@@ -19,8 +19,6 @@ from sitegen.model.records import Person
 REGISTERED = "registered-people"
 
 _MOST_KIN = 20
-_LONGEST_FILINGS = 4000
-"""A paper with a hundred authors makes no co-authors of them."""
 
 
 class Profile(Struct, omit_defaults=True):
@@ -44,8 +42,10 @@ class Works(NamedTuple):
     details: list[Details]
     """The latest first."""
     by_name_alone: int
-    coauthors: list[tuple[str, str, int]]
-    """The slug, the label and the number of shared documents; the closest first."""
+    coauthor_labels: dict[str, str]
+    """By slug."""
+    coauthors: dict[str, int]
+    """How many documents each shares, by slug; the closest first."""
 
 
 class Kin(NamedTuple):
@@ -55,20 +55,20 @@ class Kin(NamedTuple):
 
 
 _PROFILE = json.Decoder(Profile)
-_NO_PROFILE = Profile()
+NO_PROFILE = Profile()
 _WORKS = json.Decoder(tuple[list[Entry], list[str], list[Details], list[dict[str, str]]])
-_SELECT_WORKS = f"""
+_SELECT_WORKS = """
     SELECT printf('[[%s],%s,[%s],[%s]]', group_concat(entry), json_group_array(DISTINCT label),
-        group_concat((
+        group_concat(iif(is_signed, (
             SELECT details FROM documents JOIN signatures ON id = record
             WHERE number = members.number AND label = members.label AND NOT EXISTS (
                 SELECT 1 FROM credits
                 WHERE number = members.number AND place = signatures.place AND page != ?2
             )
-        )),
-        group_concat(iif(length(filings) < {_LONGEST_FILINGS}, filings, NULL))
+        ), NULL)),
+        group_concat(people)
     )
-    FROM members JOIN lines USING (number) JOIN filed USING (number) WHERE key = ?1
+    FROM members JOIN lines USING (number) WHERE key = ?1
 """
 _BY_NAME_ALONE = """
     SELECT count(*) FROM members WHERE key = ?1 AND NOT EXISTS (
@@ -80,7 +80,7 @@ _BY_NAME_ALONE = """
 def profile_of(catalogue: Catalogue, slug: str) -> Profile:
     key = f"author:{slug}"
     rows = catalogue.select([key], "SELECT profile FROM people WHERE key = ?", key)
-    return _PROFILE.decode(rows[0][0]) if rows else _NO_PROFILE
+    return _PROFILE.decode(rows[0][0]) if rows else NO_PROFILE
 
 
 def registered_people(catalogue: Catalogue) -> list[tuple[str, Person]]:
@@ -93,18 +93,22 @@ def registered_people(catalogue: Catalogue) -> list[tuple[str, Person]]:
 def works_of(catalogue: Catalogue, slug: str, profile: Profile) -> Works:
     key = f"author:{slug}"
     ((data,),) = catalogue.select([key], _SELECT_WORKS, key, slug)
-    entries, names, details, filings = _WORKS.decode(data)
+    entries, names, details, bylines = _WORKS.decode(data)
     unsure = len(entries)
     if profile.is_identified:
         ((unsure,),) = catalogue.select([key], _BY_NAME_ALONE, key, slug)
-    labels = filings[0] if len(filings) == 1 else dict(chain(*(each.items() for each in filings)))
-    shared = Counter(chain(*filings)).most_common() if filings[1:] else [(k, 1) for k in labels]
-    coauthors = [
-        (other[7:], labels[other], count)
-        for other, count in shared
-        if other.startswith("author:") and other != key
-    ]
-    return Works(newest_first(entries), names, details[::-1], unsure, coauthors)
+    return Works(newest_first(entries), names, details[::-1], unsure, *_coauthors(bylines, slug))
+
+
+def _coauthors(bylines: list[dict[str, str]], slug: str) -> tuple[dict[str, str], dict[str, int]]:
+    labels: dict[str, str] = {}
+    for byline in bylines:
+        labels |= byline
+    shared = (
+        dict(Counter(chain(*bylines)).most_common()) if bylines[1:] else dict.fromkeys(labels, 1)
+    )
+    shared.pop(slug, 0)
+    return labels, shared
 
 
 def kin_of(catalogue: Catalogue, slug: str, name: Name) -> list[Kin]:
@@ -118,6 +122,8 @@ def kin_of(catalogue: Catalogue, slug: str, name: Name) -> list[Kin]:
         near = [f"{family} {given[0][0]}", f"{given[0]} {family}"] if given else [own, own]
         query = f"SELECT {_KIN} WHERE kin IN (?, ?, ?) ORDER BY kin, key"
         rows = catalogue.select([f"kin:{each}" for each in (own, *near)], query, own, *near)
+    if len(rows) == 1 and rows[0][0][7:] == slug:
+        return []
     others = (
         Kin(key[7:], keys.labelled_name(label), bool(is_identified))
         for key, label, is_identified in rows

@@ -51,7 +51,7 @@ CREATE TABLE descriptions (key PRIMARY KEY, data)
 """
 _LISTS_SCHEMA = """
 CREATE TABLE filed (number INTEGER PRIMARY KEY, filings);
-CREATE TABLE lines (number INTEGER PRIMARY KEY, entry);
+CREATE TABLE lines (number INTEGER PRIMARY KEY, entry, people, is_signed);
 CREATE TABLE members (key, number, label, PRIMARY KEY (key, number)) WITHOUT ROWID;
 CREATE TABLE lists (key PRIMARY KEY, parent, label, documents, children, described) WITHOUT ROWID;
 CREATE INDEX lists_by_parent ON lists (parent, label, documents, children, described);

@@ -7,9 +7,16 @@ from typing import NamedTuple
 
 class SiteFile(NamedTuple):
     path: str
-    content: bytes | Path
-    """The bytes, or the file to copy them from."""
+    content: bytes | Path | Callable[[], bytes]
+    """The bytes, the file to copy them from, or what renders them from values that it holds."""
     in_sitemap: bool = False
+
+    def rendered(self) -> "Rendered":
+        content = self.content
+        return self.path, content() if callable(content) else content, self.in_sitemap
+
+
+Rendered = tuple[str, bytes | Path, bool]
 
 
 Maker = Callable[[str], Iterator[SiteFile]]

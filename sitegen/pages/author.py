@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from difflib import get_close_matches
-from itertools import groupby
+from itertools import groupby, islice
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from sitegen.catalogue import keys, people
 from sitegen.catalogue.entry import Entry
 from sitegen.catalogue.lists import Listing
 from sitegen.catalogue.lookups import Catalogue, Held
-from sitegen.catalogue.people import Profile, Works
+from sitegen.catalogue.people import Kin, Profile, Works
 from sitegen.catalogue.signatures import Details
 from sitegen.model.handle import author_path, series_path
 from sitegen.model.name import Name
@@ -35,6 +35,18 @@ _MOST_COAUTHORS = 30
 _MOST_AFFILIATIONS = 8
 
 
+class Facts(NamedTuple):
+    variants: list[str]
+    affiliations: list[Organisation]
+    institutions: dict[Organisation, str]
+    homepage: str
+    orcid: str
+    short_id: str
+    edited: list[Link]
+    possibly: list[Link]
+    namesakes: list[Link]
+
+
 def author_pages(renderer: Renderer, slug: str) -> Iterator[SiteFile]:
     catalogue, path = renderer.catalogue, author_path(slug)
     profile = people.profile_of(catalogue, slug)
@@ -42,22 +54,22 @@ def author_pages(renderer: Renderer, slug: str) -> Iterator[SiteFile]:
         yield from _retired(renderer, slug, profile)
         return
     works = people.works_of(catalogue, slug, profile)
-    years = tuple([(year, len(group)) for year, group in by_year(works.entries)])
+    years = by_year(works.entries)
+    chart = year_chart(tuple([(year, len(group)) for year, group in years]), renderer.translation)
     entries = sorted(works.entries, key=lambda entry: _RANKS[entry.type])
-    parts, about = (
-        parts_of(path, len(entries), joiner="--"),
-        _about(catalogue, listing, profile, works),
-    )
+    parts = parts_of(path, len(entries), joiner="--")
+    is_mixed = len(parts) > 1 or len({entry.type for entry in entries}) != 1
+    about = _about(catalogue, listing, profile, works)
     for index, part in enumerate(parts):
         shown = entries[index * PAGE_LENGTH : (index + 1) * PAGE_LENGTH]
         yield renderer.page(
             "author.html",
             part.path,
             total=len(entries),
-            chart=year_chart(years, renderer.translation),
+            chart=chart,
             part=part,
             parts=parts,
-            types=_by_type(shown),
+            types=_by_type(shown) if is_mixed else [(_TYPES[shown[0].type], years)],
             series_names=catalogue.series_names({entry.series for entry in shown}),
             **about,
         )
@@ -72,33 +84,42 @@ def _about(
     catalogue: Catalogue, listing: Listing, profile: Profile, works: Works
 ) -> dict[str, Any]:
     name = keys.labelled_name(listing.label)
-    details = [*(Details(p.workplaces, p.homepage) for p in profile.records), *works.details]
-    affiliations = _affiliations(details)
-    homepages = (each.homepage for each in details if each.homepage)
     kin = people.kin_of(catalogue, listing.name, name)
-    namesakes = [each for each in kin if each.is_identified and profile.is_identified]
-    maybe = {each.slug: str(each.name) for each in kin if each not in namesakes}
+    is_known = profile is not people.NO_PROFILE or works.details or works.names != [listing.label]
     return {
         "title": str(name),
         "letter": keys.name_of(listing.parent),
-        "profile": profile,
+        "is_identified": profile.is_identified,
         "by_name_alone": works.by_name_alone,
-        "variants": _variants(name, profile, works),
-        "affiliations": affiliations,
-        "institutions": institutions.paths_of(catalogue, affiliations) if affiliations else {},
-        "homepage": next(homepages, ""),
-        "edited": [
-            Link(series_path(series), label)
-            for series, label in catalogue.series_names(profile.edited).items()
-        ],
-        "possibly": _links(_labelled(catalogue, profile.forwards) | maybe, but=namesakes),
-        "namesakes": [Link(author_path(each.slug), str(each.name)) for each in namesakes],
+        "person": _facts(catalogue, name, profile, works, kin) if is_known or kin else None,
         "coauthors": [
-            (author_path(other), keys.labelled_name(label), count)
-            for other, label, count in works.coauthors[:_MOST_COAUTHORS]
+            (author_path(slug), keys.spelt_out(works.coauthor_labels[slug]), count)
+            for slug, count in islice(works.coauthors.items(), _MOST_COAUTHORS)
         ],
         "more_coauthors": max(len(works.coauthors) - _MOST_COAUTHORS, 0),
     }
+
+
+def _facts(
+    catalogue: Catalogue, name: Name, profile: Profile, works: Works, kin: list[Kin]
+) -> Facts | None:
+    details = [Details(each.workplaces, each.homepage) for each in profile.records] + works.details
+    affiliations = _affiliations(details)
+    namesakes = {k.slug: str(k.name) for k in kin if k.is_identified and profile.is_identified}
+    possibly = _labelled(catalogue, profile.forwards) | {k.slug: str(k.name) for k in kin}
+    edited = catalogue.series_names(profile.edited)
+    facts = Facts(
+        variants=_variants(name, profile, works),
+        affiliations=affiliations,
+        institutions=institutions.paths_of(catalogue, affiliations),
+        homepage=next((each.homepage for each in details if each.homepage), ""),
+        orcid=profile.orcid,
+        short_id=profile.short_id,
+        edited=[Link(series_path(series), label) for series, label in edited.items()],
+        possibly=_links({slug: text for slug, text in possibly.items() if slug not in namesakes}),
+        namesakes=_links(namesakes),
+    )
+    return facts if any(facts) else None
 
 
 def _variants(name: Name, profile: Profile, works: Works) -> list[str]:
@@ -122,9 +143,8 @@ def _labelled(catalogue: Catalogue, slugs: list[str]) -> dict[str, str]:
     return {each.name: str(keys.labelled_name(each.label)) for each in listings if each}
 
 
-def _links(names: dict[str, str], but: list[people.Kin]) -> list[Link]:
-    left_out = {each.slug for each in but}
-    return [Link(author_path(slug), name) for slug, name in names.items() if slug not in left_out]
+def _links(names: dict[str, str]) -> list[Link]:
+    return [Link(author_path(slug), name) for slug, name in names.items()]
 
 
 def _retired(renderer: Renderer, slug: str, profile: Profile) -> Iterator[SiteFile]:
@@ -135,13 +155,13 @@ def _retired(renderer: Renderer, slug: str, profile: Profile) -> Iterator[SiteFi
     held = next(iter(catalogue.documents(range(number, number + 1))), None)
     heirs = _labelled(catalogue, profile.forwards or _bearers(held, slug))
     if len(heirs) == 1:
-        (heir,) = _links(heirs, but=[])
+        (heir,) = _links(heirs)
         yield renderer.page("moved.html", path, in_sitemap=False, target=heir)
         return
     if not heirs and held:
         names = {page: str(person.name) for person, page in held.people() if page}
         heirs = {page: names[page] for page in get_close_matches(slug, names, 1)}
-    links = _links(heirs, but=[])
+    links = _links(heirs)
     yield renderer.page("retired-author.html", path, in_sitemap=False, held=held, heirs=links)
 
 

@@ -12,6 +12,7 @@ from typing import Any
 import jinja2
 from jinja2 import nodes
 from jinja2.compiler import CodeGenerator, Frame
+from jinja2.utils import missing
 from markupsafe import Markup, escape
 
 from sitegen.pages.phrases import Translator
@@ -37,6 +38,7 @@ class Environment(jinja2.Environment):
         super().__init__(**options)
         self.code_generator_class = _Generator
         self.built_in = built_in
+        self._loaded: dict[object, jinja2.Template] = {}
         self.escaped = escaped
         self.translation = translation
         self.globals.update(
@@ -52,9 +54,32 @@ class Environment(jinja2.Environment):
             english_form=english_form,
         )
 
+    def get_template(self, name: Any, *arguments: Any, **options: Any) -> jinja2.Template:
+        """Each page asks for several, and Jinja's own cache takes a weak reference every time."""
+        if not (template := self._loaded.get(name)):
+            template = self._loaded[name] = super().get_template(name, *arguments, **options)
+        return template
+
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """A plain dict: Jinja goes through its usual `ChainMap` several times for each page."""
         return {**self.globals, **(d or {})}
+
+
+class Values(dict[str, object]):
+    """What a page is rendered from."""
+
+    def __missing__(self, name: str) -> object:
+        return missing
+
+    def rendered(self, template: jinja2.Template) -> str:
+        """As `template.render`, without its copies of the values, and with one step to each."""
+        context = template.new_context(self, shared=True)
+        context.vars, context.globals_keys = self, set()
+        context.resolve_or_missing = self.__getitem__  # type: ignore[method-assign, assignment]
+        try:
+            return "".join(template.root_render_func(context))
+        except Exception:
+            template.environment.handle_exception()
 
 
 class _Generator(CodeGenerator):
@@ -67,6 +92,15 @@ class _Generator(CodeGenerator):
         assert isinstance(self.environment, Environment)
         Translator(self.environment.translation).visit(node)
         super().visit_Template(node, frame)
+
+    def visit_Block(self, node: nodes.Block, frame: Frame) -> None:
+        """In one piece, since each piece passes through every template and block around it."""
+        is_plain = not (node.scoped or node.required or (frame.toplevel and self.extends_so_far))
+        if self._is_built_in and is_plain and frame.buffer is None:
+            block = f"context.blocks[{node.name!r}][0]({self.get_context_ref()})"
+            self.writeline(f"yield concat({block})", node)
+        else:
+            super().visit_Block(node, frame)
 
     def visit_Output(self, node: nodes.Output, frame: Frame) -> None:
         is_fixed = all(isinstance(child, nodes.TemplateData) for child in node.nodes)
@@ -88,12 +122,37 @@ class _Generator(CodeGenerator):
             self.write(repr(str(escape(node.value))))
         elif isinstance(node, nodes.Filter) and node.name == "safe" and node.node:
             self.visit(node.node, frame)
+        elif isinstance(node, nodes.MarkSafe) and isinstance(node.expr, nodes.Concat):
+            self._write_phrase(node.expr, frame)
+        elif isinstance(node, nodes.CondExpr) and node.expr2:
+            self._write_choice(node.test, node.expr1, node.expr2, frame)
         elif isinstance(node, nodes.Name) and node.name == "root":  # `../../`, or else a `Markup`
             self.visit(node, frame)
         else:
             self.write("environment.escaped(")
             self.visit(node, frame)
             self.write(")")
+
+    def _write_phrase(self, phrase: nodes.Concat, frame: Frame) -> None:
+        self.write("concat((")
+        for piece in phrase.nodes:
+            inner = (
+                piece.node if isinstance(piece, nodes.Filter) and piece.name == "escape" else None
+            )
+            self._write_piece(inner or piece, frame)
+            self.write(", ")
+        self.write("))")
+
+    def _write_choice(
+        self, test: nodes.Expr, yes: nodes.Expr, no: nodes.Expr, frame: Frame
+    ) -> None:
+        self.write("(")
+        self._write_piece(yes, frame)
+        self.write(" if ")
+        self.visit(test, frame)
+        self.write(" else ")
+        self._write_piece(no, frame)
+        self.write(")")
 
     def visit_Getattr(self, node: nodes.Getattr, frame: Frame) -> None:
         if self._is_built_in:

@@ -95,10 +95,8 @@ class Citation(Struct, gc=False):
 def document_pages(renderer: Renderer, shelf: str) -> Iterator[SiteFile]:
     catalogue, numbers = renderer.catalogue, keys.shelf_numbers(int(shelf))
     held = catalogue.documents(numbers)
-    # All the values first and then all the pages: the processor's caches reward it.
-    values = [_values(renderer, each) for each in held]
-    for each, its_values in zip(held, values, strict=True):
-        yield renderer.page("document.html", each.path, **its_values)
+    for each in held:
+        yield renderer.page("document.html", each.path, **_values(renderer, each))
         for copy in catalogue.local_copies(each).values() if each.local_files else ():
             if copy.role != "own":
                 yield SiteFile(copy.path, renderer.site.content / copy.name)
@@ -116,11 +114,8 @@ def document_pages(renderer: Renderer, shelf: str) -> Iterator[SiteFile]:
 
 
 def _values(renderer: Renderer, held: Held) -> dict[str, Any]:
-    catalogue, document, base_url = (
-        renderer.catalogue,
-        held.document,
-        renderer.site.settings.base_url,
-    )
+    catalogue, document = renderer.catalogue, held.document
+    base_url = renderer.site.settings.base_url
     series_handle = handle.series_of(document.handle)
     series = catalogue.series(series_handle)
     archive = catalogue.archive(handle.archive_of(series_handle))

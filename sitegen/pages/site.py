@@ -1,6 +1,6 @@
 """What every page depends on, and the rendering of one page."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from sitegen.catalogue.content import ContentFile
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.model.site_file import SiteFile
 from sitegen.model.url import web_address
+from sitegen.pages.compiler import Values
 from sitegen.pages.theme import PREFIX, Theme, environment, explained, translation_of
 from sitegen.pages.translation import ENGLISH, Translation
 from sitegen.settings import Settings
@@ -96,13 +97,12 @@ class Renderer:
         """With a `language`, the page has the interface of `translation_for(language)`."""
         templates, shared = self._interfaces.get(language) or self._interface(language)
         values.setdefault("root", "../" * path.count("/"))
-        values.update(shared, path=path, indexed=in_sitemap)
-        try:
-            template = templates.get_template(name)
-            try:  # As `template.render`, without its two copies of the values.
-                html = "".join(template.root_render_func(template.new_context(values, shared=True)))
-            except Exception:
-                templates.handle_exception()
-            return SiteFile(path, html.encode(), in_sitemap)
-        except Exception as error:
-            raise explained(error, name) from None
+        values = Values(shared, **values, path=path, indexed=in_sitemap)
+        return SiteFile(path, partial(_render, templates, name, values), in_sitemap)
+
+
+def _render(templates: jinja2.Environment, name: str, values: Values) -> bytes:
+    try:
+        return values.rendered(templates.get_template(name)).encode()
+    except Exception as error:
+        raise explained(error, name) from None

@@ -53,7 +53,7 @@ class Edition:
         """A job that is made from the ledger itself, and so comes after the others."""
         self.redo({job})
         done = Done.nothing()
-        done.add(job, files, set(), self.writer)
+        done.add(job, map(SiteFile.rendered, files), set(), self.writer)
         self.record([done])
 
     def finish(self, basis: str) -> None:

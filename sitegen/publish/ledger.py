@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sitegen.catalogue.database import AMONG, listed, open_database
-from sitegen.model.site_file import SiteFile
+from sitegen.model.site_file import Rendered
 from sitegen.publish import manifest
 from sitegen.publish.output import Output
 from sitegen.publish.writer import Writer
@@ -34,7 +34,7 @@ class Done(NamedTuple):
     def nothing(cls) -> "Done":
         return cls([], [], [])
 
-    def add(self, key: str, files: Iterable[SiteFile], reads: set[str], writer: Writer) -> None:
+    def add(self, key: str, files: Iterable[Rendered], reads: set[str], writer: Writer) -> None:
         """Writes a job's files."""
         paths = []
         for path, content, in_sitemap in files:
