@@ -63,16 +63,16 @@ def _follow_credits(store: sqlite3.Connection, among: tuple[str]) -> None:
 
 
 def forget_credits(store: sqlite3.Connection, numbers: list[int]) -> set[str]:
-    """Returns the slugs of the names that they had."""
+    """Returns the keys of the names that they had."""
     among = (listed(numbers),)
     slugs = store.execute(f"SELECT slug FROM credits WHERE number {AMONG}", among).fetchall()
     store.execute(f"DELETE FROM credits WHERE number {AMONG}", among)
-    return {slug for (slug,) in slugs}
+    return {f"author:{slug}" for (slug,) in slugs}
 
 
-def register_authors(store: sqlite3.Connection, changed: set[str]) -> int:
+def register_authors(store: sqlite3.Connection, changed: list[str]) -> int:
     """Gives each new author a row, with a document that their page listed. Returns how many."""
-    authors = listed(key for key in changed if key.startswith("author:"))
+    authors = listed(changed)
     query = f"""
         SELECT key, 0 FROM people WHERE label != '' AND key {AMONG}
         UNION ALL SELECT key, min(number) FROM members WHERE key {AMONG} GROUP BY key

@@ -37,7 +37,7 @@ class Profile(Struct, omit_defaults=True):
 
 class Works(NamedTuple):
     entries: list[Entry]
-    names: list[str]
+    names: set[str]
     """As labels."""
     details: list[Details]
     """The latest first."""
@@ -56,9 +56,9 @@ class Kin(NamedTuple):
 
 _PROFILE = json.Decoder(Profile)
 NO_PROFILE = Profile()
-_WORKS = json.Decoder(tuple[list[Entry], list[str], list[Details], list[dict[str, str]]])
+_WORKS = json.Decoder(tuple[list[Entry], set[str], list[Details], list[dict[str, str]]])
 _SELECT_WORKS = """
-    SELECT printf('[[%s],%s,[%s],[%s]]', group_concat(entry), json_group_array(DISTINCT label),
+    SELECT printf('[[%s],%s,[%s],[%s]]', group_concat(entry), json_group_array(label),
         group_concat(iif(is_signed, (
             SELECT details FROM documents JOIN signatures ON id = record
             WHERE number = members.number AND label = members.label AND NOT EXISTS (
@@ -70,6 +70,9 @@ _SELECT_WORKS = """
     )
     FROM members JOIN lines USING (number) WHERE key = ?1
 """
+_KIN = "key, label, is_identified FROM kin"
+# For each of a million pages, IN, DISTINCT or ORDER BY would set up a temporary table.
+_THREE_KINDS_OF_KIN = " UNION ALL ".join([f"SELECT {_KIN} WHERE kin = ?"] * 3)
 _BY_NAME_ALONE = """
     SELECT count(*) FROM members WHERE key = ?1 AND NOT EXISTS (
         SELECT 1 FROM credits WHERE number = members.number AND page = ?2 AND is_identified
@@ -115,29 +118,26 @@ def kin_of(catalogue: Catalogue, slug: str, name: Name) -> list[Kin]:
     """The other pages whose names this person might bear."""
     own, given = kin(name), given_words(name.given)
     if given and len(given[0]) == 1:
-        query = f"SELECT {_KIN} WHERE kin >= ?1 AND kin < ?1 || char(1114111) ORDER BY kin, key"
+        query = f"SELECT {_KIN} WHERE kin >= ?1 AND kin < ?1 || char(1114111)"
         rows = catalogue.select([f"kin:{own}*"], query, own)
     else:
         family = family_word(name.family)
         near = [f"{family} {given[0][0]}", f"{given[0]} {family}"] if given else [own, own]
-        query = f"SELECT {_KIN} WHERE kin IN (?, ?, ?) ORDER BY kin, key"
-        rows = catalogue.select([f"kin:{each}" for each in (own, *near)], query, own, *near)
+        reads = [f"kin:{each}" for each in (own, *near)]
+        rows = list(dict.fromkeys(catalogue.select(reads, _THREE_KINDS_OF_KIN, own, *near)))
     if len(rows) == 1 and rows[0][0][7:] == slug:
         return []
     others = (
         Kin(key[7:], keys.labelled_name(label), bool(is_identified))
-        for key, label, is_identified in rows
+        for key, label, is_identified in sorted(rows)
         if key[7:] != slug
     )
     return [other for other in others if may_be_same(name, other.name)][:_MOST_KIN]
 
 
-_KIN = "key, label, is_identified FROM kin"
-
-
-def relate(store: sqlite3.Connection, changed: set[str]) -> set[str]:
+def relate(store: sqlite3.Connection, authors: list[str]) -> set[str]:
     """Keeps the table of kin true to the lists. Returns the keys that `kin_of` has to read anew."""
-    among = (listed(sorted(key for key in changed if key.startswith("author:"))),)
+    among = (listed(authors),)
     query = f"""
         SELECT key, lists.label, coalesce(json_extract(profile, '$.is_identified'), 0)
         FROM lists LEFT JOIN people USING (key) WHERE key {AMONG}

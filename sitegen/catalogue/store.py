@@ -107,6 +107,7 @@ def read_store(cache: Path, *, with_lists: bool) -> sqlite3.Connection:
     if with_lists:
         store.execute("ATTACH ? AS listing", (reading_address(cache / _LISTS),))
         store.execute("PRAGMA listing.cache_size = -50000")
+    store.execute("BEGIN")  # Or each look-up would begin and end a transaction of its own.
     return store
 
 

@@ -3,6 +3,7 @@
 import datetime
 import secrets
 import sqlite3
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -31,6 +32,8 @@ from sitegen.catalogue.store import JOINED_TABLES
 from sitegen.model.name import parse_name
 from sitegen.workers import Workers
 
+_AT_A_TIME = 20_000
+
 
 @dataclass
 class Changes:
@@ -43,6 +46,11 @@ class Changes:
     withdrawn: list[Row] = field(default_factory=list)
     listed_before: int = 0
     register_changed: bool = False
+
+    def mark(self, changed: Iterable[str]) -> None:
+        """Where all starts again no key is needed, and a large catalogue has millions."""
+        if self.since:
+            self.keys.update(changed)
 
 
 def update_documents(
@@ -78,27 +86,38 @@ def update_documents(
                 touched |= _name(store, [*sources, *unread.sources], intake, changes)
             _join(store, touched, changes)
             _take_out(store, intake.corrections, revealed, changes)
-    changes.keys |= _attach(store, content, intake.corrections)
+    changes.mark(_attach(store, content, intake.corrections))
     changes.revision = secrets.token_hex() if changes.keys or not changes.since else changes.since
     set_note(store, "revision", changes.revision)
     return changes
 
 
 def update_lists(store: sqlite3.Connection, changes: Changes, corrections: Corrections) -> None:
-    if not changes.keys:
+    if changes.since and not changes.keys:
         return
-    names = filing.forget_credits(store, changes.numbers)
-    filed = filing.refile(store, changes.numbers)
-    respell(store, names | {keys.name_of(key) for key in filed if key.startswith("author:")})
+    filed = filing.forget_credits(store, changes.numbers)
+    filed |= filing.refile(store, changes.numbers)
+    for authors in _author_keys(filed):
+        respell(store, set(map(keys.name_of, authors)))
     credited = credit(store, corrections)
     note_stale(store, credited.problems)
     filed |= filing.refile(store, credited.numbers) | credited.keys
     former = (keys.author_slug(parse_name(name)) for name, _ in suppressed_names(corrections))
     unregistered = filing.unregister_authors(store, former)
-    registered = filing.register_authors(store, filed | unregistered)
-    changes.register_changed |= bool(registered or unregistered)
-    changes.keys |= filed | unregistered | keys.shelves(credited.numbers)
-    changes.keys |= relist(store, filed, changes.described) | relate(store, filed)
+    filed |= unregistered
+    changes.register_changed |= bool(unregistered)
+    changes.mark(keys.shelves(credited.numbers))
+    changes.mark(filed)
+    changes.mark(relist(store, filed, changes.described))
+    for authors in _author_keys(filed):
+        changes.register_changed |= filing.register_authors(store, authors) > 0
+        changes.mark(relate(store, authors))
+
+
+def _author_keys(changed: set[str]) -> Iterator[list[str]]:
+    """In order, and some at a time, which bounds the memory."""
+    authors = sorted(key for key in changed if key.startswith("author:"))
+    return (authors[at : at + _AT_A_TIME] for at in range(0, len(authors), _AT_A_TIME))
 
 
 def save_register(store: sqlite3.Connection, file: Path) -> None:
@@ -141,7 +160,7 @@ def _name(
         naming.name(source)
     if naming.moved:
         changes.register_changed = True
-        changes.keys |= naming.touched
+        changes.mark(naming.touched)
     return naming.touched
 
 
@@ -155,8 +174,8 @@ def _join(store: sqlite3.Connection, touched: set[str], changes: Changes) -> Non
     accessioned = accession(store, handles, datetime.date.today())
     changes.numbers, changes.withdrawn = accessioned.changed, accessioned.withdrawn
     changes.register_changed |= bool(accessioned.rewritten)
-    changes.keys |= changes.described | {f"about:{key}" for key in changes.described}
-    changes.keys.update(f"handle:{row.handle.lower()}" for row in accessioned.rewritten)
+    changes.mark(changes.described | {f"about:{key}" for key in changes.described})
+    changes.mark(f"handle:{row.handle.lower()}" for row in accessioned.rewritten)
 
 
 def _take_out(
@@ -167,7 +186,7 @@ def _take_out(
     changes.withdrawn = [row for row in changes.withdrawn if row.handle.lower() not in meant]
     changes.numbers = sorted({*changes.numbers, *(row.number for row in rows)})
     changes.register_changed |= bool(rows)
-    changes.keys |= keys.shelves(changes.numbers) | {f"handle:{r.handle.lower()}" for r in rows}
+    changes.mark(keys.shelves(changes.numbers) | {f"handle:{r.handle.lower()}" for r in rows})
     if changes.numbers:
         changes.keys.add("latest")
 

@@ -85,7 +85,7 @@ def _about(
 ) -> dict[str, Any]:
     name = keys.labelled_name(listing.label)
     kin = people.kin_of(catalogue, listing.name, name)
-    is_known = profile is not people.NO_PROFILE or works.details or works.names != [listing.label]
+    is_known = profile is not people.NO_PROFILE or works.details or works.names != {listing.label}
     return {
         "title": str(name),
         "letter": keys.name_of(listing.parent),

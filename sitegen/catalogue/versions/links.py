@@ -25,7 +25,10 @@ _PARTS: dict[str, tuple[Relation, Relation]] = {
     "In-Book": ("book", "chapter"),
     "HasChapter": ("chapter", "book"),
 }
-_ANY_OTHER = "SELECT 1 FROM members WHERE key IN (?, ?, ?, ?) AND number != ? LIMIT 1"
+# With IN, each of a million pages would set up a temporary table.
+_ANY_OTHER = "SELECT 1 WHERE " + " OR ".join(
+    f"EXISTS (SELECT 1 FROM members WHERE key = ?{at} AND number != ?5)" for at in range(1, 5)
+)
 
 
 class Tie(NamedTuple):
