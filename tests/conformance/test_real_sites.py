@@ -2,9 +2,12 @@ import random
 import re
 import subprocess
 
+import pytest
+
 from benchmarks.catalogues import copy_of
 from sitegen.formats.redif.reader import read
 from tests.support import links
+from tests.support.aged import aged
 from tests.support.host import hosted
 from tests.support.project import ROOT, Project, differences, exported, sitegen, tree
 
@@ -61,14 +64,13 @@ def test_the_nu_checker_finds_no_error(real):
     ) == (0, "")
 
 
-def test_the_nu_checker_finds_no_error_in_either_theme(sample, sample_project):
-    sample_project.write(
-        "site.toml", 'theme = "classic"\nbase_url = "https://example.org/"'
-    ).build()
-    for site in (sample.output, sample_project.output):
-        assert nu_errors(
-            site, [p for p in tree(site) if p.endswith(".html") and not p.startswith("files/")]
-        ) == (0, "")
+@pytest.mark.parametrize("settings", ["", 'theme = "classic"\nbase_url = "https://example.org/"'])
+def test_the_nu_checker_finds_no_error_in_either_theme(sample_project, settings):
+    site = aged(sample_project, settings).output
+    pages = [
+        path for path in tree(site) if path.endswith(".html") and not path.startswith("files/")
+    ]
+    assert nu_errors(site, pages) == (0, "")
 
 
 def test_axe_finds_no_error(real, reader):
