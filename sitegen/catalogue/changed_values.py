@@ -9,6 +9,7 @@ from sitegen.formats.draft import Collector, Draft
 from sitegen.formats.names import parse_names
 from sitegen.model.keywords import parse_keywords
 from sitegen.model.name import parse_name
+from sitegen.model.parallels import named_language
 from sitegen.model.records import Authorship, DocumentType, File
 from sitegen.model.text import RichText, plain_text
 from sitegen.model.url import doi_address, parse_doi, web_address
@@ -19,18 +20,31 @@ _DETAILS = (
     "number journal book_title volume issue pages chapter edition isbn length note availability"
     " restriction price publication_status"
 ).split()
+_TRANSLATED = ("title", "abstract", "keywords")
 _OF_COLLECTIONS = ["name", "description"]
 FIELDS = [*_TEXTS, *_LISTS, "type", *_DETAILS, *_OF_COLLECTIONS]
 
 
-def parsed_values(given: dict[str, Any]) -> dict[str, Any]:
-    """An empty value removes the field."""
+def parsed_change(given: dict[str, Any]) -> dict[str, Any]:
+    """An empty value removes the field. `title_ru` is the title in a further language."""
+    if not given:
+        raise ValidationError("It names no field to change")
+    own, parallels = {}, dict[str, dict[str, Any]]()
+    for name, value in given.items():
+        field, _, code = name.replace("-", "_").partition("_")
+        language = named_language(code) if field in _TRANSLATED and code else None
+        if language is None:
+            own[name] = value
+        else:
+            parallels.setdefault(language, {}).update(_parsed_values({field: value}))
+    return {"values": _parsed_values(own), "parallels": parallels}
+
+
+def _parsed_values(given: dict[str, Any]) -> dict[str, Any]:
     for name in sorted(given.keys() - FIELDS):
         close = difflib.get_close_matches(name.lower().replace("year", "date"), FIELDS, 1)
         remedy = f"Did you mean `{close[0]}`" if close else f"The fields are {', '.join(FIELDS)}"
         raise ValidationError(f"`{name}` is no field. {remedy}")
-    if not given:
-        raise ValidationError("It names no field to change")
     collector = Collector("")
     collector.add(_draft(given))
     for problem in collector.reading.problems:

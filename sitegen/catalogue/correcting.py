@@ -6,20 +6,21 @@ from typing import Any
 
 from msgspec import json, structs
 
-from sitegen.catalogue.corrections import Corrections
+from sitegen.catalogue.corrections import Change, Corrections
 from sitegen.catalogue.former_names import FormerNames, Replacements
 from sitegen.catalogue.keys import author_slug
-from sitegen.catalogue.versions.status import parse_status
+from sitegen.catalogue.renames import Renames
 from sitegen.model.handle import slug
 from sitegen.model.name import Name, parse_name
-from sitegen.model.records import Authorship, Document, Person, Record, Series
+from sitegen.model.records import Authorship, Document, Parallel, Person, Record, Series
 
 _LINK = "Paper-Handle"
 
 
 def suppressed_names(corrections: Corrections) -> Replacements:
     renames = (each for each in corrections.rename if each.suppress)
-    return tuple((former, each.to) for each in renames for former in each.spellings)
+    present = Renames(corrections).present
+    return tuple((former, present(former)) for each in renames for former in each.spellings)
 
 
 def corrected_handles(corrections: Corrections) -> set[str]:
@@ -38,8 +39,10 @@ class Corrector:
         """The slugs of the former names that have been met."""
         self._is_idle = corrections == Corrections()
         self._values: dict[str, dict[str, Any]] = defaultdict(dict)
+        self._changes: dict[str, list[Change]] = defaultdict(list)
         for change in corrections.change:
             self._values[change.handle.lower()] |= change.values
+            self._changes[change.handle.lower()].append(change)
         for each in corrections.published:
             self._values[each.handle.lower()]["publication_status"] = f"Published as {each.target}"
         self._links: dict[str, list[str]] = defaultdict(list)
@@ -47,11 +50,7 @@ class Corrector:
         for pairs, links in ((self._links, corrections.link), (self._unlinks, corrections.unlink)):
             for handle, other in (pair for link in links for pair in permutations(link.handles, 2)):
                 pairs[handle.lower()].append(other)
-        self._renames = {
-            author_slug(parse_name(former)): each
-            for each in corrections.rename
-            for former in each.spellings
-        }
+        self._renames = Renames(corrections) if corrections.rename else None
         self._former_names = FormerNames(suppressed_names(corrections))
         self._suppresses = bool(suppressed_names(corrections))
         self._successors = corrections.redirects() | dict.fromkeys(corrections.hidden(), "")
@@ -62,6 +61,8 @@ class Corrector:
         record = self._with_names(self._with_values(record, self._values.get(handle.lower(), {})))
         if isinstance(record, Document):
             record = self._with_links(record, handle.lower())
+            for change in self._changes.get(handle.lower(), ()):
+                record = _with_parallels(record, change)
         if isinstance(record, Document | Person) and self._successors:
             related = ((field, self._successor(other)) for field, other in record.related)
             record = structs.replace(record, related=tuple(pair for pair in related if pair[1]))
@@ -95,12 +96,14 @@ class Corrector:
         return structs.replace(document, related=tuple(related), unrelated=unrelated)
 
     def _with_status(self, document: Document) -> Document:
-        named = parse_status(document.publication_status).handle
-        if named.lower() not in self._successors:
-            return document
-        successor = self._successors[named.lower()]
-        successor = successor if "://" in successor else self._successor(named)
-        status = successor and document.publication_status.replace(named, successor)
+        """Whatever it says of a handle: "Published as", "Superseded by"."""
+        status = document.publication_status
+        for word in (word.lstrip("([<\"'") for word in status.split()):
+            forms = (word.rstrip(".,;"), word.rstrip(".,;)]>\"'"))
+            if named := next((form for form in forms if form.lower() in self._successors), ""):
+                successor = self._successors[named.lower()]
+                successor = successor if "://" in successor else self._successor(named)
+                status = successor and status.replace(named, successor)
         return structs.replace(document, publication_status=status)
 
     def _successor(self, handle: str) -> str:
@@ -123,14 +126,24 @@ class Corrector:
         return structs.replace(record, **people)
 
     def _renaming(self, person: Authorship | Person) -> dict[str, Name | str]:
-        former = author_slug(person.name)
-        if not former or not (rename := self._renames.get(former)):
+        steps = self._renames.steps(person.name) if self._renames else {}
+        if not steps:
             return {}
-        self.renamed.add(former)
+        self.renamed.update(steps)
+        *_, rename = steps.values()
         values: dict[str, Name | str] = {"name": parse_name(rename.to)}
         if isinstance(person, Person):
             values["ascii_name"] = ""
-        lost = set(former.split("-")) - set(slug(rename.to).split("-"))
-        if rename.suppress and any(len(w) > 2 and w in person.homepage.lower() for w in lost):
+        suppressed = "-".join(former for former, step in steps.items() if step.suppress)
+        lost = set(suppressed.split("-")) - set(slug(rename.to).split("-"))
+        if any(len(word) > 2 and word in person.homepage.lower() for word in lost):
             values["homepage"] = ""
         return values
+
+
+def _with_parallels(document: Document, change: Change) -> Document:
+    parallels = {parallel.language: parallel for parallel in document.parallels}
+    for language, values in change.parallels.items():
+        parallels[language] = structs.replace(parallels.get(language, Parallel(language)), **values)
+    kept = (each for each in parallels.values() if each.title or each.abstract or each.keywords)
+    return structs.replace(document, parallels=tuple(kept))

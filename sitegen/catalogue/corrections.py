@@ -4,6 +4,7 @@ import difflib
 import re
 import tomllib
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,6 +13,7 @@ from msgspec import Meta, Struct
 
 from sitegen.errors import UsageError
 from sitegen.formats.reading import as_text
+from sitegen.model.name import parse_name
 
 FILE_NAME = "corrections.toml"
 VERSION = 1
@@ -30,6 +32,8 @@ class Change(Correction, frozen=True):
     handle: Text
     values: dict[str, Any]
     """By the attribute of the record."""
+    parallels: dict[str, dict[str, Any]] = {}
+    """The same for each further language of a document."""
 
 
 class Published(Correction, frozen=True):
@@ -107,8 +111,24 @@ _KINDS: dict[str, type[Correction]] = {
 
 def load_corrections(content: Path) -> Corrections:
     file = content / FILE_NAME
-    if not file.exists():
-        return Corrections()
+    return _under_present_names(_read(file), file) if file.exists() else Corrections()
+
+
+def _under_present_names(corrections: Corrections, file: Path) -> Corrections:
+    """A merge or a split that is older than a rename still means the same person."""
+    from sitegen.catalogue.renames import Renames
+
+    renames, replace = Renames(corrections), msgspec.structs.replace
+    merges = [replace(m, names=tuple(map(renames.present, m.names))) for m in corrections.merge]
+    splits = [replace(s, name=renames.present(s.name)) for s in corrections.split]
+    for merge, rename in product(merges, corrections.rename):
+        for name in renames.giving_away(rename, map(parse_name, merge.names)):
+            reason = f'A merge joins "{name}" to this person, and would give the former name away.'
+            raise _refusal(file, rename.line, f"{reason} Add it to `from`.")
+    return replace(corrections, merge=tuple(merges), split=tuple(splits))
+
+
+def _read(file: Path) -> Corrections:
     text = as_text(file.read_bytes())
     try:
         tables = tomllib.loads(text)
@@ -145,12 +165,12 @@ def _entries(kind: str, entries: object, file: Path, text: str) -> Iterator[Corr
 
 
 def _entry(kind: str, entry: dict[str, Any], line: int) -> Correction:
-    from sitegen.catalogue.changed_values import checked_target, parsed_values
+    from sitegen.catalogue.changed_values import checked_target, parsed_change
 
     entry = {name: _trimmed(value) for name, value in entry.items()}
     if kind == "change":
         own: dict[str, Any] = {name: entry.pop(name) for name in ("handle", "why") if name in entry}
-        entry = {**own, "values": parsed_values(entry)}
+        entry = own | parsed_change(entry)
     correction = msgspec.convert(entry | {"line": line}, _KINDS[kind])
     if isinstance(correction, Published):
         return msgspec.structs.replace(correction, target=checked_target(correction.target))

@@ -14,6 +14,7 @@ from sitegen.catalogue.database import AMONG, listed
 from sitegen.catalogue.descriptions import DECODER
 from sitegen.catalogue.identities import Identities, Identity, identify
 from sitegen.catalogue.people import REGISTERED, Profile
+from sitegen.catalogue.renames import Renames
 from sitegen.catalogue.signatures import ORCID, SHORT_ID
 from sitegen.model.handle import slug as slug_of
 from sitegen.model.name import Name, parse_name
@@ -144,8 +145,9 @@ class _Profiles:
         for name in (parse_name(merge.names[0]) for merge in corrections.merge if merge.names):
             if (page := self._page_of(name)) in in_use:
                 self._labels[page] = keys.name_label(name)
+        renames = Renames(corrections)
         for rename in (each for each in corrections.rename if not each.suppress):
-            page = self._page_of(parse_name(rename.to))
+            page = self._page_of(parse_name(renames.present(rename.to)))
             for former in map(parse_name, rename.spellings):
                 self._profiles[page].former_names.append(former)
                 self._forward(keys.author_slug(former), page)

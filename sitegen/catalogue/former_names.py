@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from anyascii import anyascii
@@ -14,6 +15,8 @@ from sitegen.model.text import RichText
 Replacements = tuple[tuple[str, str], ...]
 """Each former name, and the present one."""
 
+_TAG = re.compile(r"</?[a-z]{1,6}>")
+_GAP = rf"(?:{_TAG.pattern}){{0,3}}[\s,.'’-]{{1,3}}(?:{_TAG.pattern}){{0,3}}"
 _NOT_TEXT = frozenset("handle url homepage order_url doi related unrelated person".split())
 
 
@@ -30,7 +33,7 @@ class FormerNames:
     def replaced(self, text: str, *, is_html: bool = False) -> str:
         for pattern, present in self._patterns:
             name = html.escape(present, quote=False) if is_html else present
-            text = pattern.sub(name.replace("\\", "\\\\"), text)
+            text = pattern.sub(partial(_with_tags, name), text)
         return text
 
     def replaced_within(self, value: Any) -> Any:
@@ -48,11 +51,16 @@ class FormerNames:
         return value
 
 
+def _with_tags(name: str, found: re.Match[str]) -> str:
+    """Markup that starts or ends within the former name must stay in balance."""
+    return name + "".join(_TAG.findall(found[0]))
+
+
 def _pattern(name: Name) -> re.Pattern[str]:
     """In either order and any case, with or without accents."""
     spellings = [str(name), f"{name.family} {name.given}"]
     spellings += [anyascii(text) for text in spellings if len(anyascii(text)) < len(text) + 3]
-    forms = {r"[\s,.'’-]{1,3}".join(map(re.escape, re.findall(r"\w+", s))) for s in spellings}
+    forms = {_GAP.join(map(re.escape, re.findall(r"\w+", s))) for s in spellings}
     # Chinese and Japanese have no spaces to mark where a name ends.
     return re.compile(
         rf"(?<![A-Za-zÀ-ӿ])(?:{'|'.join(sorted(filter(None, forms))) or '(?!)'})(?![A-Za-zÀ-ӿ])",

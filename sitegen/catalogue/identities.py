@@ -1,18 +1,20 @@
 """The people whom an identifier, a claim or a correction picks out, and what each has signed."""
 
 import sqlite3
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 from msgspec import msgpack
 
 from sitegen.catalogue import keys
-from sitegen.catalogue.corrections import Corrections, Split
+from sitegen.catalogue.corrections import FILE_NAME, Corrections, Split
 from sitegen.catalogue.database import AMONG, listed
+from sitegen.catalogue.renames import Renames
 from sitegen.catalogue.signatures import identifiers
-from sitegen.catalogue.stale_corrections import stale
+from sitegen.catalogue.stale_corrections import UNSUPPRESSED_NAME, stale
 from sitegen.model.kinship import family_word, may_be_same
 from sitegen.model.name import Name, parse_name
 from sitegen.model.problem import Problem, quoted
@@ -80,6 +82,7 @@ def identify(store: sqlite3.Connection, corrections: Corrections) -> Identities:
     for split in corrections.split:
         problems += _split(store, split, roll, signed, labels)
     signed = {place: identity.current() for place, identity in signed.items()}
+    problems += _part_from_suppressed(corrections, signed, labels)
     for place, identity in signed.items():
         identity.labels[labels[place]] += 1
     people = [p for p in roll.people if not p.merged_into and (p.records or p.labels)]
@@ -183,6 +186,26 @@ def _split(
             unmatched.pop(handle.lower(), "")
     for handle in unmatched.values():
         yield stale(split, f"No document {quoted(handle)} names {quoted(split.name)}.")
+
+
+def _part_from_suppressed(
+    corrections: Corrections, signed: dict[Place, Identity], labels: dict[Place, str]
+) -> Iterator[Problem]:
+    """A form of a suppressed name that the correction does not list must not lead to the new."""
+    suppressing = [rename for rename in corrections.rename if rename.suppress]
+    places: dict[Identity, dict[Place, Name]] = defaultdict(dict)
+    for place, identity in signed.items() if suppressing else ():
+        places[identity][place] = keys.labelled_name(labels[place])
+    renames = Renames(corrections)
+    for rename, (identity, names) in product(suppressing, places.items()):
+        registered = [record.name for record in identity.records]
+        left = set(renames.giving_away(rename, {*registered, *names.values()}))
+        identity.records = [record for record in identity.records if record.name not in left]
+        for place in (place for place, name in names.items() if name in left):
+            signed.pop(place, None)
+        for name in sorted(map(str, left)):
+            message = f"This person is also written {quoted(name)}."
+            yield UNSUPPRESSED_NAME.at(FILE_NAME, rename.line, message)
 
 
 def names_on(

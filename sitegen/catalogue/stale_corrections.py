@@ -2,16 +2,32 @@
 
 import sqlite3
 from collections.abc import Iterator
+from itertools import product
 
-from msgspec import json
+from msgspec import json, msgpack
 
 from sitegen.catalogue import faults
-from sitegen.catalogue.corrections import FILE_NAME, Correction, Corrections
-from sitegen.catalogue.database import note, set_note
+from sitegen.catalogue.corrections import FILE_NAME, Change, Correction, Corrections
+from sitegen.catalogue.database import AMONG, listed, note, set_note
 from sitegen.catalogue.hiding import is_hidden
 from sitegen.catalogue.keys import author_slug
 from sitegen.model.name import parse_name
-from sitegen.model.problem import Problem, quoted
+from sitegen.model.parallels import UNDETERMINED
+from sitegen.model.problem import Fault, Problem, quoted
+from sitegen.model.records import Document, Record
+
+STALE_TRANSLATION = Fault(
+    "stale-translation",
+    "warning",
+    "The translation is published as the source has it.",
+    'Add that key to the correction: mended, as it is, or as "" to remove it.',
+)
+UNSUPPRESSED_NAME = Fault(
+    "unsuppressed-name",
+    "error",
+    "That form stays in the site, and is kept off the page of the new name.",
+    "Add it to `from`.",
+)
 
 
 def stale(correction: Correction, message: str) -> Problem:
@@ -29,11 +45,7 @@ def stale_corrections(store: sqlite3.Connection, corrections: Corrections) -> It
         if "://" not in handle and not _has_record(store, handle, "handle"):
             yield stale(correction, f"No document has the handle {quoted(handle)}.")
     for change in corrections.change:
-        of_collection = change.values.keys() & {"name", "description"}
-        kinds = ("series", "archive") if of_collection else ("handle", "series")
-        if not any(_has_record(store, change.handle, kind) for kind in kinds):
-            what = "series or archive" if of_collection else "document"
-            yield stale(change, f"No {what} has the handle {quoted(change.handle)}.")
+        yield from _of_change(store, change, corrections)
     for hide in corrections.hide:
         if not is_hidden(store, hide.handle):
             yield stale(hide, f"No document has the handle {quoted(hide.handle)}.")
@@ -42,6 +54,39 @@ def stale_corrections(store: sqlite3.Connection, corrections: Corrections) -> It
     for rename in corrections.rename:
         if renamed.isdisjoint(author_slug(parse_name(name)) for name in rename.spellings):
             yield stale(rename, f"No record names {quoted(rename.spellings[0])}.")
+
+
+def _of_change(
+    store: sqlite3.Connection, change: Change, corrections: Corrections
+) -> Iterator[Problem]:
+    query = f"SELECT data FROM records JOIN bodies USING (id) WHERE key {AMONG} ORDER BY digest"
+    keys = listed(f"{kind}:{change.handle.lower()}" for kind in ("handle", "series", "archive"))
+    if not (row := store.execute(query, (keys,)).fetchone()):
+        yield stale(
+            change, f"No document, series or archive has the handle {quoted(change.handle)}."
+        )
+        return
+    record: Record = msgpack.decode(row[0], type=Record)
+    fields = {*change.values, *(field for values in change.parallels.values() for field in values)}
+    for field in sorted(field for field in fields if not hasattr(record, field)):
+        kind = type(record).__name__.lower()
+        yield stale(change, f"The {kind} {quoted(change.handle)} has no field `{field}`.")
+    if isinstance(record, Document):
+        yield from _stale_translations(record, change, corrections)
+
+
+def _stale_translations(
+    document: Document, change: Change, corrections: Corrections
+) -> Iterator[Problem]:
+    changes = [each for each in corrections.change if each.handle.lower() == change.handle.lower()]
+    for parallel, field in product(document.parallels, ("title", "abstract")):
+        is_given = any(field in each.parallels.get(parallel.language, ()) for each in changes)
+        if field in change.values and getattr(parallel, field) and not is_given:
+            key = f"{field}_{parallel.language or UNDETERMINED}"
+            message = (
+                f"The {field} of {change.handle} is changed, but not its translation, `{key}`."
+            )
+            yield STALE_TRANSLATION.at(FILE_NAME, change.line, message)
 
 
 def _handles(corrections: Corrections) -> Iterator[tuple[Correction, str]]:

@@ -1,17 +1,11 @@
 import pytest
 
 from tests.support.pdf import pdf
-from tests.support.project import SERIES, exported, paper, papers, tree
+from tests.support.project import SERIES, exported, paper, papers
+from tests.support.traces import traces
 
 ONE = "papers/abc/wpaper/1.html"
 HIDE = '[[hide]]\nhandle = "repec:abc:wpaper:secret7"\n'
-
-
-def traces(project, *words):
-    """In the site and the register, in a file's name or its bytes, in any case."""
-    files = tree(project.output) | {"register": (project.content / "register.tsv").read_bytes()}
-    texts = {path: (path.encode() + data).lower() for path, data in files.items()}
-    return [(path, word) for path, text in texts.items() for word in words if word.encode() in text]
 
 
 def test_a_change_reaches_the_page_the_exports_and_the_search(project):
@@ -40,6 +34,34 @@ def test_a_change_reaches_the_page_the_exports_and_the_search(project):
     assert "Notes" in project.text(ONE)
     assert traces(project, "hering", "private reason", ">old<") == []
     assert [path for path in project.holding("herring") if path.startswith("search/words/")]
+
+
+def test_a_changed_title_is_reported_until_its_translation_is_seen_to(project):
+    text = paper(1, "Hering", X_Title_RU="Селёдка", X_Abstract_RU="Тайна")
+    change = '[[change]]\nhandle = "RePEc:abc:wpaper:1"\ntitle = "Herring"\n'
+    project.write("a.rdf", SERIES + text).write("corrections.toml", change)
+    for _ in range(2):
+        (problem,) = project.build().problems
+        assert "`title_ru`" in problem.message
+    change += 'title_ru = "Сельдь"\nabstract_ru = ""\nkeywords_de = "Fisch; Meer"'
+    assert project.write("corrections.toml", change).build().problems == []
+    assert "Сельдь" in project.text(ONE)
+    assert "Meer" in project.text(ONE)
+    assert project.holding("Селёдка") + project.holding("Тайна") == []
+
+
+def test_a_field_that_the_record_cannot_have_is_reported(project):
+    change = '[[change]]\nhandle = "RePEc:abc:wpaper"\ntitle = "Notes"'
+    project.write("a.rdf", SERIES + paper(1)).write("corrections.toml", change)
+    (problem,) = project.build().problems
+    assert problem.message == 'The series "RePEc:abc:wpaper" has no field `title`.'
+
+
+@pytest.mark.parametrize("status", ["Published as {}", "Superseded by {}.", "Replaced ({})"])
+def test_no_status_names_a_hidden_record(project, status):
+    text = paper("secret7") + paper(1, Publication_Status=status.format("RePEc:abc:wpaper:secret7"))
+    project.write("a.rdf", SERIES + text).write("corrections.toml", HIDE).build()
+    assert traces(project, "secret7") == []
 
 
 def test_a_change_follows_a_row_of_a_sheet_whose_number_is_mended(project):

@@ -7,6 +7,7 @@ from sitegen.catalogue.lookups import Catalogue, Held
 from sitegen.catalogue.versions import links
 from sitegen.catalogue.versions.links import CROWD, Tie
 from sitegen.catalogue.versions.status import Status, parse_status
+from sitegen.model.handle import series_of
 
 _PUBLICATION_FIELDS = ("Article-Handle", "Book-Handle", "Chapter-Handle")
 
@@ -68,7 +69,7 @@ def _publications(
     stated = [own, *(_by_status(catalogue, draft, held) for draft in drafts)]
     # A status may name the very article, and so know better than its record that it is not out yet.
     early = own.held.number if own and own.held else None
-    linked = [_by_link(tie) for tie in versions if not (tie.other and tie.other.number == early)]
+    linked = [_by_link(catalogue, t) for t in versions if not (t.other and t.other.number == early)]
     found = [each for each in (*linked, *stated) if each]
     yield from sorted(found, key=lambda p: (p.status.stage != "published", not _is_located(p)))
 
@@ -79,9 +80,13 @@ def _precedence(tie: Tie) -> tuple[bool, bool, bool, int, str]:
     return not tie.is_stated, not tie.other, not date, date.year if date else 0, tie.handle
 
 
-def _by_link(tie: Tie) -> Publication | None:
+def _by_link(catalogue: Catalogue, tie: Tie) -> Publication | None:
     if not tie.other:
-        is_publication = tie.field in _PUBLICATION_FIELDS
+        # Article-Handle is also used for translations, in a series of working papers.
+        series = catalogue.series(series_of(tie.handle))
+        is_publication = tie.field in _PUBLICATION_FIELDS and not (
+            series and series.type == "paper"
+        )
         return Publication(Status("published", handle=tie.handle)) if is_publication else None
     if tie.other.document.type == "paper":
         return None
