@@ -139,7 +139,7 @@ def check(paths: tuple[Path, ...], as_json: bool) -> None:
     from sitegen.survey import survey
 
     with survey(paths) as found:
-        problems = [*found.problems, *found.advice()]
+        problems = [*found.advice(), *found.problems]  # The weightier ones stay on the screen.
         if as_json:
             sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(problems)) + b"\n")
         else:

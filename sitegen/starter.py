@@ -11,7 +11,7 @@ _SETTINGS = """\
 # optional.
 
 # It is also cited as the publisher of a sheet's papers, so name your institution.
-title = "Working papers"
+title = "Our publications"
 
 # One sentence for the home page and for search engines.
 # description = "Research of the Department of Economics."

@@ -93,7 +93,7 @@ NOT_ATTACHED = Fault(
 SHARED_FILE = Fault(
     "shared-file",
     "warning",
-    "It is published with both.",
+    "It is published with neither.",
     "Name it by its paper's year and number, as in 2004-01.pdf, or in a File column.",
 )
 NO_ATTACHMENT = Fault(

@@ -7,7 +7,7 @@ from itertools import count, starmap
 
 from msgspec import json, msgpack, structs
 
-from sitegen.catalogue import faults, marks, register
+from sitegen.catalogue import faults, harvested, keys, marks, register
 from sitegen.catalogue.correcting import corrected_handles
 from sitegen.catalogue.database import AMONG, listed, note, set_note
 from sitegen.catalogue.intake import replace_implied
@@ -45,7 +45,11 @@ class Naming:
         handles = self._handles(kept, source) if kept else {}
         for record in records:
             self._give(record, handles.get(record, ""))
-        problems += [*_repeated_numbers(kept), *_shared_files(self.store, kept)]
+        problems += _repeated_numbers(kept)
+        if source == harvested.OWN:
+            shared = list(_shared_files(self.store, kept))
+            set_note(self.store, "contested", listed(sorted({key for key, _ in shared})))
+            problems += [problem for _, problem in shared]
         set_problems(self.store, f"naming:{source}", problems)
         self.touched |= replace_implied(self.store, source, self._implied(handles), self.intake)
 
@@ -162,7 +166,14 @@ def _repeated_numbers(records: list[Nameless]) -> Iterator[Problem]:
             yield faults.SHARED_NUMBER.at(record.file, record.line, message)
 
 
-def _shared_files(store: sqlite3.Connection, records: list[Nameless]) -> Iterator[Problem]:
+def contested_files(store: sqlite3.Connection) -> set[str]:
+    """The keys of the files that two sheets take for their own. Neither gets them."""
+    return json.decode(note(store, "contested") or "[]", type=set[str])
+
+
+def _shared_files(
+    store: sqlite3.Connection, records: list[Nameless]
+) -> Iterator[tuple[str, Problem]]:
     """Each sheet attaches by itself, so two that both have a number 1 both take `1.pdf`."""
     by_id = {record.id: record for record in records}
     firsts: dict[str, Nameless] = {}
@@ -171,4 +182,4 @@ def _shared_files(store: sqlite3.Connection, records: list[Nameless]) -> Iterato
     for record, name in sorted(rows, key=lambda row: (row[0].file, row[0].line)):
         if (first := firsts.setdefault(name, record)).file != record.file:
             message = f"{name} is also the file of the record at {first.file}:{first.line}."
-            yield faults.SHARED_FILE.at(record.file, record.line, message)
+            yield keys.of_file(name), faults.SHARED_FILE.at(record.file, record.line, message)

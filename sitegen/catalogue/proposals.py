@@ -69,7 +69,8 @@ def implied_series(handle: str, member: Document, file: str, settings: Settings)
         handle,
         name=name,
         type=member.type,
-        providers=(provider,),
+        # A provider is cited as the publisher, which a department is only of its own papers.
+        providers=(provider,) if member.type == "paper" else (),
         maintainer_email=_email(settings),
     )
 

@@ -22,7 +22,13 @@ from sitegen.catalogue.former_names import FormerNames
 from sitegen.catalogue.intake import Unread, take_in
 from sitegen.catalogue.lists import relist
 from sitegen.catalogue.lookups import CORRECTIONS
-from sitegen.catalogue.naming import Naming, last_corrected, note_corrected, sources_to_name
+from sitegen.catalogue.naming import (
+    Naming,
+    contested_files,
+    last_corrected,
+    note_corrected,
+    sources_to_name,
+)
 from sitegen.catalogue.people import relate
 from sitegen.catalogue.preparation import Intake
 from sitegen.catalogue.register import Row
@@ -193,5 +199,7 @@ def _take_out(
 
 def _attach(store: sqlite3.Connection, content: Content, corrections: Corrections) -> set[str]:
     hidden = hiding.hidden_files(store, corrections) if corrections.hide else set()
-    files = [file for file in content.attachments if keys.of_file(file.name) not in hidden]
+    # What is in files/ is public in any case.
+    withheld = hidden | {key for key in contested_files(store) if not key.startswith("file:files/")}
+    files = [file for file in content.attachments if keys.of_file(file.name) not in withheld]
     return update_attachments(store, files, FormerNames(suppressed_names(corrections)))

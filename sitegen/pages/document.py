@@ -54,7 +54,6 @@ _FACTS = {
     "programming_language": N_("Written in"),
     "requires": N_("Requires"),
     "size": N_("Size"),
-    "language": N_("Language"),
 }
 _FACT_VALUES = attrgetter(*_FACTS)
 _CITATIONS = (
@@ -211,12 +210,13 @@ def _pdf_url(downloads: list[Download], base_url: str) -> str:
 
 def _facts(reference: Reference, translation: Translation) -> list[tuple[str, str]]:
     """The template translates the labels of those that have a value."""
-    document = reference.document
+    document, language = reference.document, reference.document.language
     publishers = document.providers and "; ".join(p.name for p in document.providers if p.name)
     facts = [
         (N_("Date"), translation.date(document.date) if document.date else ""),
         (N_("Revised"), "; ".join(map(translation.date, document.revised))),
         *zip(_FACTS.values(), _FACT_VALUES(document), strict=True),
+        (N_("Language"), language and (translation.language_name(language) or language)),
         (N_("Publisher"), publishers or reference.publisher),
         ("ISBN", document.isbn),
         ("ISSN", reference.issn),

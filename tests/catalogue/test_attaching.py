@@ -119,7 +119,10 @@ def test_sheets_in_folders_of_their_own_keep_to_their_own_files(project):
     assert published(project) == {"Herring": "herring", "Cod": "cod", "Pike": "pike"}
 
 
-def test_a_file_that_two_sheets_take_is_reported_unless_one_is_a_copy(project):
+def test_a_file_that_two_sheets_take_is_withheld_unless_one_is_a_copy(project):
     project.write("a.csv", sheet(number="1")).write("a - Copy.csv", sheet(number="1"))
     project.write("b.csv", "No;Title;Year\n1;Cod;2005\n").write("1.pdf", "which")
     assert reported(project.build()) == [("copied-file", "a - Copy.csv"), ("shared-file", "b.csv")]
+    assert list(project.output.rglob("*.pdf")) == []
+    (project.content / "b.csv").unlink()
+    assert published(project) == {"Herring": "which"}
