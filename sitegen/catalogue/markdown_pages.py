@@ -84,7 +84,8 @@ def _page(file: ContentFile, path: str, targets: dict[str, str], problems: list[
 def _rewrite_links(soup: BeautifulSoup, name: str, path: str, targets: dict[str, str]) -> list[str]:
     """Makes links relative to the built page. Returns the addresses that lead nowhere."""
     broken = []
-    for tag, attribute in [(t, a) for a in ("href", "src") for t in soup.select(f"[{a}]")]:
+    tags = soup.find_all(True)
+    for tag, attribute in [(t, a) for a in ("href", "src") for t in tags if t.has_attr(a)]:
         address = str(tag[attribute])
         if re.match(r"#|//|[A-Za-z][\w+.-]*:|$", address):
             continue

@@ -109,6 +109,7 @@ def environment(theme: Theme, language: str = ENGLISH) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        optimized=False,  # It finds nothing to fold here, and slows the start of every build.
         cache_size=-1,
     )
 
