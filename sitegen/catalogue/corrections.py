@@ -54,7 +54,8 @@ class Merge(Correction, frozen=True):
 class Split(Correction, frozen=True):
     name: Text
     handles: Annotated[tuple[Text, ...], Meta(min_length=1)]
-    qualifier: Text = msgspec.field(name="as")
+    qualifier: str = msgspec.field(name="as", default="")
+    """Without it, the name only loses an identifier or a claim that is someone else's."""
 
 
 class Rename(Correction, frozen=True):

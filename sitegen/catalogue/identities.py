@@ -181,8 +181,12 @@ def _split(
     for handle, number, names in names_on(store, split.handles):
         places = [place for place, name in enumerate(names) if keys.author_slug(name) == slug]
         for place in places[:1] if slug else ():
-            signed[number, place] = roll.set_apart(slug, split.qualifier)
-            labels[number, place] = keys.name_label(names[place])
+            if split.qualifier:
+                signed[number, place] = roll.set_apart(slug, split.qualifier)
+                labels[number, place] = keys.name_label(names[place])
+            elif not signed.pop((number, place), None):
+                reason = f"{handle} has no identifier for {quoted(split.name)}."
+                yield stale(split, f"{reason} A page apart needs `as`.")
             unmatched.pop(handle.lower(), "")
     for handle in unmatched.values():
         yield stale(split, f"No document {quoted(handle)} names {quoted(split.name)}.")

@@ -215,9 +215,9 @@ def test_an_incremental_build_equals_a_clean_one(project, tmp_path, monkeypatch,
     assert project.holding("Published as")
 
 
-@pytest.mark.parametrize("is_held", [False, True])
-def test_an_article_handle_of_a_working_paper_is_no_publication(project, is_held):
-    text = paper(1, Article_Handle="RePEc:abc:wpaper:2") + paper(2, "Un título") * is_held
+@pytest.mark.parametrize("other", ["abc:wpaper:2", "abc:wpaper:3", "xyz:wpaper:31"])
+def test_an_article_handle_of_a_working_paper_is_no_publication(project, other):
+    text = paper(1, Article_Handle=f"RePEc:{other}") + paper(2, "Un título")
     project.write("a.rdf", SERIES + text).build()
     assert notice(project) is None
     assert "Other versions" in page(project, PAPER).text

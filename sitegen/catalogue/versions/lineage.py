@@ -1,5 +1,6 @@
 """A document's links followed from draft to draft, and the publication that they lead to."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from sitegen.catalogue.versions.status import Status, parse_status
 from sitegen.model.handle import series_of
 
 _PUBLICATION_FIELDS = ("Article-Handle", "Book-Handle", "Chapter-Handle")
+_CODE_OF_PAPERS = re.compile(r"paper|^work|^discus|[wd]ps?$")
 
 
 class Publication(NamedTuple):
@@ -82,16 +84,22 @@ def _precedence(tie: Tie) -> tuple[bool, bool, bool, int, str]:
 
 def _by_link(catalogue: Catalogue, tie: Tie) -> Publication | None:
     if not tie.other:
-        # Article-Handle is also used for translations, in a series of working papers.
-        series = catalogue.series(series_of(tie.handle))
-        is_publication = tie.field in _PUBLICATION_FIELDS and not (
-            series and series.type == "paper"
+        is_publication = tie.field in _PUBLICATION_FIELDS and not _is_among_papers(
+            catalogue, tie.handle
         )
         return Publication(Status("published", handle=tie.handle)) if is_publication else None
     if tie.other.document.type == "paper":
         return None
     stage = parse_status(tie.other.document.publication_status).stage
     return Publication(Status(stage or "published"), tie.other)
+
+
+def _is_among_papers(catalogue: Catalogue, handle: str) -> bool:
+    """Article-Handle is also used for a translation, or the same paper in another series."""
+    series = series_of(handle)
+    if record := catalogue.series(series):
+        return record.type == "paper"
+    return bool(_CODE_OF_PAPERS.search(series.rpartition(":")[2].lower()))
 
 
 def _by_status(catalogue: Catalogue, stating: Held, reader: Held) -> Publication | None:
