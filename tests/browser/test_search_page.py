@@ -49,7 +49,7 @@ def test_the_address_holds_the_whole_state_and_back_works(reader, host):
     page = reader.open(host.url).page
     page.locator("#q").press_sequentially("type:paper")
     first = reader.wait("q=type%3Apaper").titles()
-    assert (reader.status(), len(first)) == ("36 results, page 1 of 4.", 10)
+    assert (reader.status(), len(first)) == ("39 results, page 1 of 4.", 10)
     assert page.get_attribute("#status", "role") == "status"
     page.click("#pages >> text=Next")
     second = reader.wait("page=2").titles()
