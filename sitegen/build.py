@@ -10,11 +10,11 @@ from typing import NamedTuple
 from sitegen import cache
 from sitegen.catalogue import faults, guards, register
 from sitegen.catalogue.content import Content, refuse_broken_links, scan
+from sitegen.catalogue.corrections.stale import stale_corrections
 from sitegen.catalogue.diagnosis import problems
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.catalogue.preparation import Intake
 from sitegen.catalogue.register import Row
-from sitegen.catalogue.stale_corrections import stale_corrections
 from sitegen.catalogue.store import open_store
 from sitegen.catalogue.update import Changes, save_register, update_documents, update_lists
 from sitegen.errors import UsageError

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from msgspec import msgpack
 
 from sitegen.catalogue import register
+from sitegen.catalogue.corrections.stale import stale_corrections
 from sitegen.catalogue.descriptions import descriptions
 from sitegen.catalogue.diagnosis import advice, problems
 from sitegen.catalogue.local_files import with_addresses
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.catalogue.preparation import Intake
-from sitegen.catalogue.stale_corrections import stale_corrections
 from sitegen.catalogue.store import open_store
 from sitegen.catalogue.update import update_documents, update_lists
 from sitegen.formats import DOCUMENT_WRITERS

@@ -6,7 +6,7 @@ from msgspec import msgpack, structs
 
 from sitegen.catalogue import harvested, keys
 from sitegen.catalogue.content import ContentFile
-from sitegen.catalogue.former_names import FormerNames
+from sitegen.catalogue.corrections.former_names import FormerNames
 from sitegen.catalogue.store import set_problems
 from sitegen.catalogue.web_pages import read_web_pages
 from sitegen.model.page import MAX_PAGES, Page

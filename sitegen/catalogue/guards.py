@@ -5,7 +5,7 @@ import sqlite3
 from collections import Counter
 from pathlib import PurePosixPath
 
-from sitegen.catalogue.hiding import concealed_path
+from sitegen.catalogue.corrections.hiding import concealed_path
 from sitegen.catalogue.register import Row
 from sitegen.catalogue.store import stored_problems
 from sitegen.errors import SitegenError

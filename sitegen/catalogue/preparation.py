@@ -9,15 +9,15 @@ from msgspec import json, msgpack, structs
 
 from sitegen import formats
 from sitegen.catalogue import faults, harvested, keys, versions
-from sitegen.catalogue.attaching import Holdings, attach
 from sitegen.catalogue.content import REDIF_ENDINGS, Content, ContentFile, format_of, size_of
-from sitegen.catalogue.correcting import Corrector
-from sitegen.catalogue.corrections import Corrections, load_corrections
+from sitegen.catalogue.corrections.correcting import Corrector
+from sitegen.catalogue.corrections.entries import Corrections, load_corrections
 from sitegen.catalogue.entry import Entry
 from sitegen.catalogue.local_files import LocalFile, local_files
-from sitegen.catalogue.marks import marks_of
-from sitegen.catalogue.proposals import proposed_handles
-from sitegen.catalogue.signatures import Signature, signatures
+from sitegen.catalogue.nameless.attaching import Holdings, attach
+from sitegen.catalogue.nameless.marks import marks_of
+from sitegen.catalogue.nameless.proposals import proposed_handles
+from sitegen.catalogue.people.signatures import Signature, signatures
 from sitegen.catalogue.thesaurus import Thesaurus, load_thesaurus
 from sitegen.formats.reading import MAX_FILE_BYTES, Reading
 from sitegen.model.privacy import LINKS, public

@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 
 from sitegen.catalogue.content import content_file
-from sitegen.catalogue.correcting import suppressed_names
-from sitegen.catalogue.corrections import load_corrections
-from sitegen.catalogue.former_names import FormerNames
+from sitegen.catalogue.corrections.correcting import suppressed_names
+from sitegen.catalogue.corrections.entries import load_corrections
+from sitegen.catalogue.corrections.former_names import FormerNames
 from sitegen.formats.reading import MAX_FILE_BYTES, as_text
 from sitegen.model.contacts import without_contacts
 from sitegen.model.repair import repaired

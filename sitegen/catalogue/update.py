@@ -9,31 +9,32 @@ from pathlib import Path
 
 from msgspec import json, structs
 
-from sitegen.catalogue import filing, hiding, keys, register
+from sitegen.catalogue import filing, keys, register
 from sitegen.catalogue.accession import accession
 from sitegen.catalogue.attachments import update_attachments
 from sitegen.catalogue.content import Content
-from sitegen.catalogue.correcting import suppressed_names
-from sitegen.catalogue.corrections import Corrections
-from sitegen.catalogue.crediting import credit
+from sitegen.catalogue.corrections import hiding
+from sitegen.catalogue.corrections.correcting import suppressed_names
+from sitegen.catalogue.corrections.entries import Corrections
+from sitegen.catalogue.corrections.former_names import FormerNames
+from sitegen.catalogue.corrections.stale import note_stale
 from sitegen.catalogue.database import note, set_note
 from sitegen.catalogue.descriptions import describe
-from sitegen.catalogue.former_names import FormerNames
 from sitegen.catalogue.intake import Unread, take_in
 from sitegen.catalogue.lists import relist
 from sitegen.catalogue.lookups import CORRECTIONS
-from sitegen.catalogue.naming import (
+from sitegen.catalogue.nameless.naming import (
     Naming,
     contested_files,
     last_corrected,
     note_corrected,
     sources_to_name,
 )
-from sitegen.catalogue.people import relate
+from sitegen.catalogue.people.crediting import credit
+from sitegen.catalogue.people.profiles import relate
+from sitegen.catalogue.people.spellings import respell
 from sitegen.catalogue.preparation import Intake
 from sitegen.catalogue.register import Row
-from sitegen.catalogue.spellings import respell
-from sitegen.catalogue.stale_corrections import note_stale
 from sitegen.catalogue.store import JOINED_TABLES
 from sitegen.model.name import parse_name
 from sitegen.workers import Workers

@@ -10,7 +10,7 @@ from msgspec import msgpack
 
 from sitegen.catalogue import harvested
 from sitegen.catalogue.content import format_of
-from sitegen.catalogue.marks import Marked, marks_of, pair_up
+from sitegen.catalogue.nameless.marks import Marked, marks_of, pair_up
 from sitegen.formats.reading import DAMAGED, Located
 from sitegen.harvest.record_files import read_records
 from sitegen.harvest.visit import Visit

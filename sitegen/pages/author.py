@@ -6,12 +6,13 @@ from itertools import groupby, islice
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from sitegen.catalogue import keys, people
+from sitegen.catalogue import keys
 from sitegen.catalogue.entry import Entry
 from sitegen.catalogue.lists import Listing
 from sitegen.catalogue.lookups import Catalogue, Held
-from sitegen.catalogue.people import Kin, Profile, Works
-from sitegen.catalogue.signatures import Details
+from sitegen.catalogue.people import profiles
+from sitegen.catalogue.people.profiles import Kin, Profile, Works
+from sitegen.catalogue.people.signatures import Details
 from sitegen.model.handle import author_path, series_path
 from sitegen.model.name import Name
 from sitegen.model.records import Organisation
@@ -49,11 +50,11 @@ class Facts(NamedTuple):
 
 def author_pages(renderer: Renderer, slug: str) -> Iterator[SiteFile]:
     catalogue, path = renderer.catalogue, author_path(slug)
-    profile = people.profile_of(catalogue, slug)
+    profile = profiles.profile_of(catalogue, slug)
     if not (listing := catalogue.listing(f"author:{slug}")):
         yield from _retired(renderer, slug, profile)
         return
-    works = people.works_of(catalogue, slug, profile)
+    works = profiles.works_of(catalogue, slug, profile)
     years = by_year(works.entries)
     chart = year_chart(tuple([(year, len(group)) for year, group in years]), renderer.translation)
     entries = sorted(works.entries, key=lambda entry: _RANKS[entry.type])
@@ -84,8 +85,8 @@ def _about(
     catalogue: Catalogue, listing: Listing, profile: Profile, works: Works
 ) -> dict[str, Any]:
     name = keys.labelled_name(listing.label)
-    kin = people.kin_of(catalogue, listing.name, name)
-    is_known = profile is not people.NO_PROFILE or works.details or works.names != {listing.label}
+    kin = profiles.kin_of(catalogue, listing.name, name)
+    is_known = profile is not profiles.NO_PROFILE or works.details or works.names != {listing.label}
     return {
         "title": str(name),
         "letter": keys.name_of(listing.parent),

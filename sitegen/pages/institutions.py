@@ -11,7 +11,7 @@ from sitegen.catalogue import keys
 from sitegen.catalogue.entry import Entry, newest_first
 from sitegen.catalogue.institutions import Profile, order, path_of
 from sitegen.catalogue.lookups import Catalogue
-from sitegen.catalogue.people import registered_people
+from sitegen.catalogue.people.profiles import registered_people
 from sitegen.model import handle
 from sitegen.model.records import Organisation
 from sitegen.model.site_file import SiteFile

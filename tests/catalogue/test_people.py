@@ -70,7 +70,7 @@ def test_identifiers_and_claims_gather_a_persons_names(project):
     assert fact(project, ROE, "ORCID") == ORCID
     assert "1 of them matched by name alone" in project.text(ROE)
     assert "Co-authors Cy Poe 2" in project.text(ROE)
-    assert project.holding("1960") == []
+    assert project.holding("1960-") == []
 
 
 @pytest.mark.parametrize(

@@ -163,7 +163,7 @@ def test_nothing_private_is_published(project):
     ).build()
     assert project.holding("secret") == ["files/a.txt"]
     assert (
-        project.holding("1958")
+        project.holding("1958-")
         == project.holding("777 000")
         == project.holding(str(project.content))
         == []

@@ -177,8 +177,8 @@ def test_after_kill_9_every_file_is_whole_and_the_next_build_completes_the_site(
 def test_ctrl_c_ends_a_build_quietly_however_often_it_is_pressed(project):
     command = [*SITEGEN, *large(project, "Before").arguments(), "--jobs", "2"]
     build = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
-    while len(psutil.Process(build.pid).children()) < 3:
-        time.sleep(0.005)
+    assert build.stderr.readline().startswith("Reading")
+    assert psutil.Process(build.pid).children()
     for _ in range(3):
         time.sleep(0.06)
         os.killpg(build.pid, signal.SIGINT)

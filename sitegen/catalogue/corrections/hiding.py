@@ -12,7 +12,7 @@ from itertools import count, starmap
 from msgspec import structs
 
 from sitegen.catalogue import register
-from sitegen.catalogue.corrections import Corrections
+from sitegen.catalogue.corrections.entries import Corrections
 from sitegen.catalogue.database import AMONG, listed
 from sitegen.catalogue.register import Row
 from sitegen.model.handle import document_path

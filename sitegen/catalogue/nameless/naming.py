@@ -7,16 +7,17 @@ from itertools import count, starmap
 
 from msgspec import json, msgpack, structs
 
-from sitegen.catalogue import faults, harvested, keys, marks, register
-from sitegen.catalogue.correcting import corrected_handles
+from sitegen.catalogue import faults, harvested, keys, register
+from sitegen.catalogue.corrections.correcting import corrected_handles
 from sitegen.catalogue.database import AMONG, listed, note, set_note
 from sitegen.catalogue.intake import replace_implied
-from sitegen.catalogue.marks import Marked
+from sitegen.catalogue.nameless import marks
+from sitegen.catalogue.nameless.marks import Marked
+from sitegen.catalogue.nameless.proposals import implied_archive, implied_series, with_year
+from sitegen.catalogue.nameless.twins import Nameless, without_twins
 from sitegen.catalogue.preparation import Intake
-from sitegen.catalogue.proposals import implied_archive, implied_series, with_year
 from sitegen.catalogue.register import Row
 from sitegen.catalogue.store import set_problems
-from sitegen.catalogue.twins import Nameless, without_twins
 from sitegen.model.handle import document_path
 from sitegen.model.problem import Problem, quoted
 from sitegen.model.records import Document, Record

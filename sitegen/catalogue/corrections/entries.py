@@ -117,7 +117,7 @@ def load_corrections(content: Path) -> Corrections:
 
 def _under_present_names(corrections: Corrections, file: Path) -> Corrections:
     """A merge or a split that is older than a rename still means the same person."""
-    from sitegen.catalogue.renames import Renames
+    from sitegen.catalogue.corrections.renames import Renames
 
     renames, replace = Renames(corrections), msgspec.structs.replace
     merges = [replace(m, names=tuple(map(renames.present, m.names))) for m in corrections.merge]
@@ -166,7 +166,7 @@ def _entries(kind: str, entries: object, file: Path, text: str) -> Iterator[Corr
 
 
 def _entry(kind: str, entry: dict[str, Any], line: int) -> Correction:
-    from sitegen.catalogue.changed_values import checked_target, parsed_change
+    from sitegen.catalogue.corrections.values import checked_target, parsed_change
 
     entry = {name: _trimmed(value) for name, value in entry.items()}
     if kind == "change":

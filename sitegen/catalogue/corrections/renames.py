@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sitegen.catalogue.corrections import Corrections, Rename
+from sitegen.catalogue.corrections.entries import Corrections, Rename
 from sitegen.catalogue.keys import author_slug
 from sitegen.model.kinship import may_be_same
 from sitegen.model.name import Name, parse_name

@@ -7,9 +7,9 @@ from itertools import product
 from msgspec import json, msgpack
 
 from sitegen.catalogue import faults
-from sitegen.catalogue.corrections import FILE_NAME, Change, Correction, Corrections
+from sitegen.catalogue.corrections.entries import FILE_NAME, Change, Correction, Corrections
+from sitegen.catalogue.corrections.hiding import is_hidden
 from sitegen.catalogue.database import AMONG, listed, note, set_note
-from sitegen.catalogue.hiding import is_hidden
 from sitegen.catalogue.keys import author_slug
 from sitegen.model.name import parse_name
 from sitegen.model.parallels import UNDETERMINED

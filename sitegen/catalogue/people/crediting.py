@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 from msgspec import json, msgpack, structs
 
-from sitegen.catalogue import keys, spellings
-from sitegen.catalogue.corrections import Corrections
+from sitegen.catalogue import keys
+from sitegen.catalogue.corrections.entries import Corrections
+from sitegen.catalogue.corrections.renames import Renames
 from sitegen.catalogue.database import AMONG, listed
 from sitegen.catalogue.descriptions import DECODER
-from sitegen.catalogue.identities import Identities, Identity, identify
-from sitegen.catalogue.people import REGISTERED, Profile
-from sitegen.catalogue.renames import Renames
-from sitegen.catalogue.signatures import ORCID, SHORT_ID
+from sitegen.catalogue.people import spellings
+from sitegen.catalogue.people.identities import Identities, Identity, identify
+from sitegen.catalogue.people.profiles import REGISTERED, Profile
+from sitegen.catalogue.people.signatures import ORCID, SHORT_ID
 from sitegen.model.handle import slug as slug_of
 from sitegen.model.name import Name, parse_name
 from sitegen.model.problem import Problem

@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec import json, structs
 
-from sitegen.catalogue.corrections import Change, Corrections
-from sitegen.catalogue.former_names import FormerNames, Replacements
+from sitegen.catalogue.corrections.entries import Change, Corrections
+from sitegen.catalogue.corrections.former_names import FormerNames, Replacements
+from sitegen.catalogue.corrections.renames import Renames
 from sitegen.catalogue.keys import author_slug
-from sitegen.catalogue.renames import Renames
 from sitegen.model.handle import slug
 from sitegen.model.name import Name, parse_name
 from sitegen.model.records import Authorship, Document, Parallel, Person, Record, Series

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from sitegen.catalogue import keys
-from sitegen.catalogue.corrections import Corrections
+from sitegen.catalogue.corrections.entries import Corrections
+from sitegen.catalogue.corrections.stale import stale
 from sitegen.catalogue.database import AMONG, listed
-from sitegen.catalogue.stale_corrections import stale
 from sitegen.model.kinship import spelling
 from sitegen.model.name import Name, parse_name
 from sitegen.model.problem import Problem, quoted

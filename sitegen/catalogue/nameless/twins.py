@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from msgspec import msgpack
 
-from sitegen.catalogue import faults, harvested, marks
+from sitegen.catalogue import faults, harvested
 from sitegen.catalogue.database import AMONG, listed
-from sitegen.catalogue.marks import Marked
+from sitegen.catalogue.nameless import marks
+from sitegen.catalogue.nameless.marks import Marked
 from sitegen.model.problem import Problem, quoted
 from sitegen.model.records import Document
 

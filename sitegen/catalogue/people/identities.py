@@ -10,11 +10,11 @@ from typing import NamedTuple
 from msgspec import msgpack
 
 from sitegen.catalogue import keys
-from sitegen.catalogue.corrections import FILE_NAME, Corrections, Split
+from sitegen.catalogue.corrections.entries import FILE_NAME, Corrections, Split
+from sitegen.catalogue.corrections.renames import Renames
+from sitegen.catalogue.corrections.stale import UNSUPPRESSED_NAME, stale
 from sitegen.catalogue.database import AMONG, listed
-from sitegen.catalogue.renames import Renames
-from sitegen.catalogue.signatures import identifiers
-from sitegen.catalogue.stale_corrections import UNSUPPRESSED_NAME, stale
+from sitegen.catalogue.people.signatures import identifiers
 from sitegen.model.kinship import family_word, may_be_same
 from sitegen.model.name import Name, parse_name
 from sitegen.model.problem import Problem, quoted

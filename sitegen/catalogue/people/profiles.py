@@ -11,7 +11,7 @@ from sitegen.catalogue import keys
 from sitegen.catalogue.database import AMONG, listed
 from sitegen.catalogue.entry import Entry, newest_first
 from sitegen.catalogue.lookups import Catalogue
-from sitegen.catalogue.signatures import Details
+from sitegen.catalogue.people.signatures import Details
 from sitegen.model.kinship import family_word, given_words, kin, may_be_same
 from sitegen.model.name import Name
 from sitegen.model.records import Person

@@ -1,0 +1,1 @@
+"""`corrections.toml`, from its entries to their effects."""

@@ -1,0 +1,1 @@
+"""Records that come without a handle: knowing them again, naming them, finding their files."""

@@ -1,0 +1,1 @@
+"""Who is who: by identifier first, and then by name."""
