@@ -2,6 +2,7 @@
 
 import errno
 import io
+import os
 import sys
 import time
 from concurrent.futures import BrokenExecutor
@@ -184,6 +185,8 @@ def _say(message: str) -> None:
 
 def main() -> None:
     collect_less_often()
+    # numpy would start a thread for each core, for algebra that we never do.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):  # A Windows pipe may not take every title.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -3,7 +3,12 @@
 import re
 import unicodedata
 
-_MAYBE_MOJIBAKE = re.compile("[\x80-\x9f\xc2-\xf4](?:[^\x00-\x7f]|(?<=[\x80-\x9f])|(?<=Ã) )")
+# A first byte of UTF-8 and those that follow it, as Windows shows them. `Þó` and `ół` are neither.
+_LATER = "[^\x00-\x7f\xc0-\xff]"
+_MAYBE_MOJIBAKE = re.compile(
+    f"[\x80-\x9f\xc2-\xf4](?:(?<=[\xc2-\xdf]){_LATER}|{_LATER}(?:{_LATER}|[ ?])"
+    "|(?<=[\x80-\x9f])|(?<=Ã) )"
+)
 # TeX's two font encodings keep their ligatures where ASCII has its control characters.
 _LIGATURES = dict(
     zip("\x0b\x0c\r\x0e\x0f\x1b\x1c\x1d\x1e\x1f", ["ff", "fi", "fl", "ffi", "ffl"] * 2, strict=True)
