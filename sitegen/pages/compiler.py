@@ -5,13 +5,14 @@ attributes and macros through helpers that suit any object. Our templates need n
 site's own templates are compiled as usual, and a test holds both ways to the same output.
 """
 
-from collections.abc import MutableMapping
+from collections.abc import Callable, MutableMapping
 from pathlib import Path
 from typing import Any
 
 import jinja2
 from jinja2 import nodes
-from jinja2.compiler import CodeGenerator, Frame
+from jinja2.compiler import CodeGenerator, Frame, MacroRef
+from jinja2.runtime import Macro
 from jinja2.utils import missing
 from markupsafe import Markup, escape
 
@@ -39,7 +40,7 @@ class Environment(jinja2.Environment):
         self.code_generator_class = _Generator
         self.built_in = built_in
         self._loaded: dict[object, jinja2.Template] = {}
-        self.escaped = escaped
+        self.escaped, self.quickened = escaped, _quickened
         self.translation = translation
         self.globals.update(
             _=translation.gettext,
@@ -63,6 +64,18 @@ class Environment(jinja2.Environment):
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """A plain dict: Jinja goes through its usual `ChainMap` several times for each page."""
         return {**self.globals, **(d or {})}
+
+
+def _quickened(macro: Macro) -> Callable[..., str]:
+    """For a built-in macro, which has no use for `caller` or for further arguments."""
+    body, blanks = macro._func, (missing,) * len(macro.arguments)
+
+    def call(*arguments: Any, **keywords: Any) -> str:
+        if keywords:
+            return macro(*arguments, **keywords)
+        return str.__new__(Markup, body(*arguments, *blanks[len(arguments) :]))
+
+    return call
 
 
 class Values(dict[str, object]):
@@ -92,6 +105,11 @@ class _Generator(CodeGenerator):
         assert isinstance(self.environment, Environment)
         Translator(self.environment.translation).visit(node)
         super().visit_Template(node, frame)
+
+    def macro_def(self, macro_ref: MacroRef, frame: Frame) -> None:
+        self.write("environment.quickened(" if self._is_built_in else "")
+        super().macro_def(macro_ref, frame)
+        self.write(")" if self._is_built_in else "")
 
     def visit_Block(self, node: nodes.Block, frame: Frame) -> None:
         """In one piece, since each piece passes through every template and block around it."""

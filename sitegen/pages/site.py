@@ -96,9 +96,10 @@ class Renderer:
     ) -> SiteFile:
         """With a `language`, the page has the interface of `translation_for(language)`."""
         templates, shared = self._interfaces.get(language) or self._interface(language)
-        values.setdefault("root", "../" * path.count("/"))
-        values = Values(shared, **values, path=path, indexed=in_sitemap)
-        return SiteFile(path, partial(_render, templates, name, values), in_sitemap)
+        page = Values(shared)
+        page["root"], page["path"], page["indexed"] = "../" * path.count("/"), path, in_sitemap
+        page.update(values)
+        return SiteFile(path, partial(_render, templates, name, page), in_sitemap)
 
 
 def _render(templates: jinja2.Environment, name: str, values: Values) -> bytes:
