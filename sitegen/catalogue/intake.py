@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from msgspec import json
+
 from sitegen.catalogue import faults, keys
 from sitegen.catalogue.content import ContentFile, size_of
 from sitegen.catalogue.database import listed
@@ -110,8 +112,9 @@ def _note_as_read(store: sqlite3.Connection, prepared: Prepared) -> None:
         None if is_unreadable else file.stamp,
         len(prepared.records),
         listed(prepared.renamed),
+        json.encode(prepared.hidden_people).decode(),
     )
-    store.execute("INSERT INTO files VALUES (?, ?, ?, ?)", row)
+    store.execute("INSERT INTO files VALUES (?, ?, ?, ?, ?)", row)
     set_problems(store, file.name, problems)
 
 

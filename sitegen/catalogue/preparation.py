@@ -63,10 +63,11 @@ class Prepared(NamedTuple):
     signatures: list[tuple[int, Signature]]
     problems: list[Problem]
     renamed: set[str]
+    hidden_people: dict[str, str]
 
     @classmethod
     def nothing(cls, file: ContentFile) -> "Prepared":
-        return cls(file, [], [], [], [], [], [], set())
+        return cls(file, [], [], [], [], [], [], set(), {})
 
     def add(self, line: int, whole: Record, intake: Intake, marks: str = "") -> None:
         record, scrubbed = public(whole)
@@ -134,9 +135,12 @@ def _prepared(
         if proposal and isinstance(record, Document):
             marks, record = marks_of(record, key), structs.replace(record, handle=proposal)
             handle = intake.corrected.get(marks, "")
-        prepared.add(line, corrector.corrected(record, handle), intake, marks)
+        if not corrector.hides(record):
+            prepared.add(line, corrector.corrected(record, handle), intake, marks)
     prepared.renamed.update(corrector.renamed)
+    prepared.hidden_people.update(corrector.hidden_people)
     corrector.renamed.clear()
+    corrector.hidden_people.clear()
     return prepared
 
 

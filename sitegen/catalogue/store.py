@@ -16,7 +16,7 @@ _RECORDS, _LISTS = "catalogue.db", "lists.db"
 
 _RECORDS_SCHEMA = """
 -- As read from the content folder.
-CREATE TABLE files (name PRIMARY KEY, stamp, records, renamed);
+CREATE TABLE files (name PRIMARY KEY, stamp, records, renamed, hidden_people);
 CREATE TABLE attachments (name PRIMARY KEY, key, stamp);
 CREATE INDEX attachments_by_key ON attachments (key);
 CREATE TABLE records (

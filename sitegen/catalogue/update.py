@@ -81,16 +81,15 @@ def update_documents(
     if touched or changes.keys:
         with workers.progress.stage("Joining", 1):
             revealed = hiding.reveal(store, intake.corrections.hidden().values())
-            sources = [
-                s for s in sources_to_name(store) if s in unread.sources or not changes.since
-            ]
+            sources = sources_to_name(store)
+            sources = sources & unread.sources if changes.since else sources
             touched |= _name(store, sources, intake, changes)
             if note_corrected(store, intake):
                 # Only now is it known which records the corrections' handles stand for.
                 intake = intake._replace(corrected=last_corrected(store))
                 unread = Unread.among(store, content.metadata, intake)
                 touched |= take_in(store, unread, intake, workers)
-                touched |= _name(store, [*sources, *unread.sources], intake, changes)
+                touched |= _name(store, sources | unread.sources, intake, changes)
             _join(store, touched, changes)
             _take_out(store, intake.corrections, revealed, changes)
     changes.mark(_attach(store, content, intake.corrections))
@@ -109,7 +108,8 @@ def update_lists(store: sqlite3.Connection, changes: Changes, corrections: Corre
     credited = credit(store, corrections)
     note_stale(store, credited.problems)
     filed |= filing.refile(store, credited.numbers) | credited.keys
-    former = (keys.author_slug(parse_name(name)) for name, _ in suppressed_names(corrections))
+    former = [keys.author_slug(parse_name(name)) for name, _ in suppressed_names(corrections)]
+    former += hiding.hidden_people(store).values() if corrections.hide else ()
     unregistered = filing.unregister_authors(store, former)
     filed |= unregistered
     changes.register_changed |= bool(unregistered)
@@ -160,10 +160,10 @@ def _start_from_register(store: sqlite3.Connection, file: Path) -> set[str]:
 
 
 def _name(
-    store: sqlite3.Connection, sources: list[str], intake: Intake, changes: Changes
+    store: sqlite3.Connection, sources: set[str], intake: Intake, changes: Changes
 ) -> set[str]:
     naming = Naming(store, intake)
-    for source in sorted(set(sources)):
+    for source in sorted(sources):
         naming.name(source)
     if naming.moved:
         changes.register_changed = True

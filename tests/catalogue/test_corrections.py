@@ -119,6 +119,14 @@ def test_hiding_removes_a_notice_of_withdrawal_even_without_the_cache(project):
     assert traces(project, "secret7", "cormorant") == []
 
 
+def test_a_hidden_person_is_nowhere(project):
+    person = "Template-Type: ReDIF-Person 1.0\nName-Full: Zed Guillemot\nShort-Id: pgu1\n"
+    project.write("a.rdf", SERIES + paper(1) + person + "Handle: RePEc:per:1960-02-03:zed").build()
+    assert traces(project, "guillemot")
+    assert project.write("corrections.toml", '[[hide]]\nhandle = "pgu1"').build().problems == []
+    assert traces(project, "guillemot", "pgu1") == []
+
+
 def test_a_suppressed_name_is_nowhere(project):
     text = paper(
         1,

@@ -176,7 +176,14 @@ def test_after_kill_9_every_file_is_whole_and_the_next_build_completes_the_site(
 
 def test_ctrl_c_ends_a_build_quietly_however_often_it_is_pressed(project):
     command = [*SITEGEN, *large(project, "Before").arguments(), "--jobs", "2"]
-    build = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    build = subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        # A shell has its background jobs ignore Ctrl-C, and the tests may be one.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     assert build.stderr.readline().startswith("Reading")
     assert psutil.Process(build.pid).children()
     for _ in range(3):

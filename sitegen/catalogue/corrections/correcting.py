@@ -37,6 +37,9 @@ class Corrector:
     def __init__(self, corrections: Corrections) -> None:
         self.renamed: set[str] = set()
         """The slugs of the former names that have been met."""
+        self.hidden_people: dict[str, str] = {}
+        """The slugs of the hidden Person records that have been met, by the hiding handle."""
+        self._hidden = corrections.hidden()
         self._is_idle = corrections == Corrections()
         self._values: dict[str, dict[str, Any]] = defaultdict(dict)
         self._changes: dict[str, list[Change]] = defaultdict(list)
@@ -54,6 +57,14 @@ class Corrector:
         self._former_names = FormerNames(suppressed_names(corrections))
         self._suppresses = bool(suppressed_names(corrections))
         self._successors = corrections.redirects() | dict.fromkeys(corrections.hidden(), "")
+
+    def hides(self, record: Record) -> bool:
+        """Only Person records are dropped here. A document has a row in the register to keep."""
+        if not isinstance(record, Person):
+            return False
+        handles = self._hidden.keys() & {record.handle.lower(), record.short_id.lower()}
+        self.hidden_people |= dict.fromkeys(handles, author_slug(record.name))
+        return bool(handles)
 
     def corrected(self, record: Record, handle: str) -> Record:
         if self._is_idle:

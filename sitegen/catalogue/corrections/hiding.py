@@ -58,6 +58,11 @@ def hidden_files(store: sqlite3.Connection, corrections: Corrections) -> set[str
     return {key for (key,) in store.execute(query, (handles,))}
 
 
+def hidden_people(store: sqlite3.Connection) -> dict[str, str]:
+    """The slug of each hidden Person record's name, by its handle or short id in lower case."""
+    return dict(store.execute("SELECT key, value FROM files, json_each(hidden_people)"))
+
+
 def is_hidden(store: sqlite3.Connection, handle: str) -> bool:
     key = f"handle:{_digest(handle.lower())}"
     return store.execute("SELECT 1 FROM register WHERE key = ?", (key,)).fetchone() is not None

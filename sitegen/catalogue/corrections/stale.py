@@ -8,7 +8,7 @@ from msgspec import json, msgpack
 
 from sitegen.catalogue import faults
 from sitegen.catalogue.corrections.entries import FILE_NAME, Change, Correction, Corrections
-from sitegen.catalogue.corrections.hiding import is_hidden
+from sitegen.catalogue.corrections.hiding import hidden_people, is_hidden
 from sitegen.catalogue.database import AMONG, listed, note, set_note
 from sitegen.catalogue.keys import author_slug
 from sitegen.model.name import parse_name
@@ -46,9 +46,10 @@ def stale_corrections(store: sqlite3.Connection, corrections: Corrections) -> It
             yield stale(correction, f"No document has the handle {quoted(handle)}.")
     for change in corrections.change:
         yield from _of_change(store, change, corrections)
+    people = hidden_people(store) if corrections.hide else {}
     for hide in corrections.hide:
-        if not is_hidden(store, hide.handle):
-            yield stale(hide, f"No document has the handle {quoted(hide.handle)}.")
+        if not is_hidden(store, hide.handle) and hide.handle.lower() not in people:
+            yield stale(hide, f"No document or person has the handle {quoted(hide.handle)}.")
     query = "SELECT value FROM files, json_each(renamed)"
     renamed = {slug for (slug,) in store.execute(query)} if corrections.rename else set()
     for rename in corrections.rename:

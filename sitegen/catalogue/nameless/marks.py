@@ -111,7 +111,7 @@ def _is_same(agree: set[str], differ: set[str], *, alike: bool, is_current: bool
     # Numbers may start again each year.
     identified = bool(agree & _IDENTIFYING) or (NUMBER in agree and YEAR not in differ)
     if is_current and len(differ) <= 1:
-        return identified or alike or {AUTHORS, YEAR} <= agree
+        return identified or alike or AUTHORS in agree
     if identified:
         return alike or (AUTHORS in agree and len(agree & {*_IDENTIFYING, NUMBER}) > 1)
     return {TITLE, AUTHORS} <= agree and not differ & {YEAR, PLACE, DOI}
