@@ -94,4 +94,4 @@ def unregister_authors(store: sqlite3.Connection, suppressed: Iterable[str]) -> 
         query = "SELECT path FROM register_authors WHERE path = ?1 || '.html' OR path GLOB ?2"
         rows += store.execute(query, (stem := path.removesuffix(".html"), f"{stem}--*"))
     store.executemany("DELETE FROM register_authors WHERE path = ?", rows)
-    return {f"author:{path.rpartition('/')[2].removesuffix('.html')}" for (path,) in rows}
+    return {keys.of_author_page(path) for (path,) in rows}

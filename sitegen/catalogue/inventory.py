@@ -67,8 +67,7 @@ class Inventory:
         """The keys of all that may have a page."""
         yield from keys.shelves(self.register_numbers())
         yield from self._column("SELECT key FROM lists") + self.file_keys()
-        for path in self._column("SELECT path FROM register_authors"):
-            yield f"author:{path.rpartition('/')[2].removesuffix('.html')}"
+        yield from map(keys.of_author_page, self._column("SELECT path FROM register_authors"))
 
     def _column(self, query: str, *parameters: str) -> list[Any]:
         return [value for (value,) in self._store.execute(query, parameters)]

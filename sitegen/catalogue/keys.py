@@ -143,6 +143,10 @@ def spelt_out(label: str) -> str:
     return f"{given} {family}" if is_usual else str(Name(family, given, suffix))
 
 
+def of_author_page(path: str) -> str:
+    return f"author:{path.rpartition('/')[2].removesuffix('.html')}"
+
+
 def of_file(name: str) -> str:
     return f"file:{name.lower()}"
 
