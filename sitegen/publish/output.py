@@ -12,7 +12,8 @@ from sitegen.errors import UsageError
 from sitegen.publish.writer import DRAFT, Writer, file_digest
 
 OWN_FOLDERS = """
-    archives authors browse files institutions manifest pages papers search series static subjects
+    RePEc archives authors browse discussion feeds files institutions manifest pages papers records
+    reports resolve search series static subjects usage
 """.split()
 """What the site does not need is removed from these; elsewhere, only what the manifest listed."""
 LOCK = ".sitegen-lock"
