@@ -20,9 +20,10 @@ OUTPUT_MARKER = ".sitegen"
 TEXT_ENDINGS = (".txt", ".html", ".htm", ".pdf")
 REDIF_ENDINGS = (".rdf", ".redif")
 PAGE_ENDINGS = (".md", ".markdown")
+KEPT_FOLDERS = ("reports", "inbox", "usage")
 
 _SHEET_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm")
-_NOT_RECORDS = frozenset(["pages", "files", "theme", "reports", "inbox", "usage"])
+_NOT_RECORDS = frozenset(["pages", "files", "theme", *KEPT_FOLDERS])
 _KNOWN_FILES = frozenset(["register.tsv"])
 _SETTINGS_FILE = re.compile(r"(?i)(site|corrections)(?:\.toml)?(?:\.toml|\.txt)")
 _LOOKS = {
@@ -53,6 +54,8 @@ class Content:
     problems: list[Problem] = field(default_factory=list)
     unread: list[ContentFile] = field(default_factory=list)
     """The other metadata files, where only a part of the folder is looked at."""
+    kept: list[ContentFile] = field(default_factory=list)
+    """What is in reports/, inbox/ and usage/."""
 
     def holdings(self) -> tuple[str, ...]:
         """The site's own documents, which a sheet may attach, and its sheets."""
@@ -79,6 +82,8 @@ def scan(folder: Path) -> Content:
                 content.attachments.append(file)
         elif problem := _misplacement(file, reserved):
             content.problems.append(problem)
+        elif reserved in KEPT_FOLDERS:
+            content.kept.append(file)
         elif _is_attachment(file.name, reserved):
             content.attachments.append(file)
     return content

@@ -33,6 +33,12 @@ class Inventory:
     def file_keys(self) -> list[str]:
         return self._column("SELECT key FROM attachments")
 
+    def kept_folders(self) -> list[str]:
+        return self._column("SELECT DISTINCT folder FROM kept")
+
+    def kept_keys(self, folder: str) -> list[str]:
+        return self._column("SELECT key FROM kept WHERE folder = ?", folder)
+
     def numbers_with_text(self, file_keys: Iterable[str]) -> list[int]:
         """The documents that name any of these files, among those that can hold a text."""
         texts = [key for key in file_keys if key.endswith(TEXT_ENDINGS)]

@@ -8,7 +8,7 @@ import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import starmap
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec import json, msgpack
 
@@ -24,6 +24,8 @@ from sitegen.model.page import Page
 from sitegen.model.records import Archive, Authorship, Document, Record, Series
 
 CORRECTIONS = "corrections"
+
+Value = TypeVar("Value")
 
 _NO_CREDITS: Mapping[int, str] = MappingProxyType({})
 _DOCUMENT = msgpack.Decoder(Document)
@@ -225,6 +227,11 @@ class Catalogue:
             if file.role != "text"
             for name in self.attachments(file.name)[:1]
         }
+
+    def kept(self, key: str, kind: type[Value]) -> Value | None:
+        """What reports/, inbox/ or usage/ has under a key."""
+        rows = self.select([key], "SELECT data FROM kept WHERE key = ?", key)
+        return msgpack.decode(rows[0][0], type=kind) if rows else None
 
     def pages(self) -> list[Page]:
         self.reads.add("pages")

@@ -36,6 +36,7 @@ CREATE TABLE proposals (id INTEGER PRIMARY KEY, source, proposal);
 CREATE INDEX proposals_by_source ON proposals (source);
 CREATE TABLE implied (source PRIMARY KEY);
 CREATE TABLE pages (number INTEGER PRIMARY KEY, data);
+CREATE TABLE kept (key PRIMARY KEY, folder, data) WITHOUT ROWID;
 CREATE TABLE problems (owner PRIMARY KEY, data);
 
 -- The documents of register.tsv.

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from msgspec import json, structs
+from msgspec import json
 
 from sitegen.catalogue import filing, keys, register
 from sitegen.catalogue.accession import accession
@@ -21,6 +21,7 @@ from sitegen.catalogue.corrections.stale import note_stale
 from sitegen.catalogue.database import note, set_note
 from sitegen.catalogue.descriptions import describe
 from sitegen.catalogue.intake import Unread, take_in
+from sitegen.catalogue.kept import update_kept
 from sitegen.catalogue.lists import relist
 from sitegen.catalogue.lookups import CORRECTIONS
 from sitegen.catalogue.nameless.naming import (
@@ -40,6 +41,9 @@ from sitegen.model.name import parse_name
 from sitegen.workers import Workers
 
 _AT_A_TIME = 20_000
+_NOT_FOR_READING = (
+    "theme description lunr_json_limit targets mirrors sharing forms feeds portal".split()
+)
 
 
 @dataclass
@@ -93,6 +97,7 @@ def update_documents(
             _join(store, touched, changes)
             _take_out(store, intake.corrections, revealed, changes)
     changes.mark(_attach(store, content, intake.corrections))
+    changes.mark(update_kept(store, content.kept, intake.corrections))
     changes.revision = secrets.token_hex() if changes.keys or not changes.since else changes.since
     set_note(store, "revision", changes.revision)
     return changes
@@ -134,7 +139,11 @@ def save_register(store: sqlite3.Connection, file: Path) -> None:
 
 def _follow_settings(store: sqlite3.Connection, intake: Intake, changes: Changes) -> None:
     """Reading depends on most of them, so every file counts as changed when they do."""
-    relevant = structs.replace(intake.settings, theme="", description="", lunr_json_limit=0)
+    relevant = [
+        getattr(intake.settings, name)
+        for name in intake.settings.__struct_fields__
+        if name not in _NOT_FOR_READING
+    ]
     settings = repr((relevant, intake.thesaurus, intake.corrections))
     if settings != note(store, "settings"):
         store.execute("UPDATE files SET stamp = NULL")

@@ -17,7 +17,7 @@ from sitegen.harvest.network import Network, Place, Scope
 from sitegen.harvest.over_ftp import FtpClient
 from sitegen.harvest.over_http import HttpClient, proxy_for
 from sitegen.harvest.reply import NO_VALIDATORS, Reply, Request, Validators
-from sitegen.sources import SCHEMES, without_login
+from sitegen.settings.sources import SCHEMES, without_login
 
 ROBOT = "sitegen"
 """Our name in robots.txt."""

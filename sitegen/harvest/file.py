@@ -9,7 +9,7 @@ from sitegen.harvest.listing import last_part
 from sitegen.harvest.record_files import checked, with_charset
 from sitegen.harvest.reply import Reply
 from sitegen.harvest.visit import Visit
-from sitegen.sources import Source
+from sitegen.settings.sources import Source
 
 _STEM = "records"
 _ENDINGS = {

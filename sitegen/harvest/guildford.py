@@ -17,7 +17,7 @@ from sitegen.harvest.visit import NOT_FETCHED, Visit
 from sitegen.model.problem import Fault, quoted
 from sitegen.model.records import Archive, Record, Series
 from sitegen.model.url import web_address
-from sitegen.sources import without_login
+from sitegen.settings.sources import without_login
 
 MAX_DEPTH = 4
 MAX_FOLDERS = 5000

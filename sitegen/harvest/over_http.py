@@ -19,7 +19,7 @@ from sitegen.harvest.errors import FetchError, PassingError
 from sitegen.harvest.limits import Allowance, Limits, Metered
 from sitegen.harvest.network import Network
 from sitegen.harvest.reply import Reply, Request, Validators, gathered, refuse_larger
-from sitegen.sources import is_charset
+from sitegen.settings.sources import is_charset
 
 _REDIRECTS = (301, 302, 303, 307, 308)
 _PASSING = (408, 429, 500, 502, 503, 504)

@@ -10,7 +10,7 @@ from sitegen.harvest.errors import FetchError
 from sitegen.harvest.reply import NO_VALIDATORS, Reply
 from sitegen.harvest.visit import Visit
 from sitegen.model.records import Record
-from sitegen.sources import Source
+from sitegen.settings.sources import Source
 
 IF_MEANT = "If that is meant, harvest again with --allow-withdrawals."
 

@@ -22,7 +22,7 @@ from sitegen.harvest.visit import Visit
 from sitegen.harvest.withdrawals import Withdrawals
 from sitegen.model.problem import Fault, Problem
 from sitegen.settings import FILE_NAME, Settings, load_settings
-from sitegen.sources import Source, without_login
+from sitegen.settings.sources import Source, without_login
 
 FAILED = Fault("source-failed", "error", "The last good copy is kept, if there is one.", "")
 HELD = Fault("archive-held", "error", "The archive's last good copy is kept.", "")

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 from requests.utils import requote_uri
 
 from sitegen.model.url import web_address
-from sitegen.sources import Source, without_login
+from sitegen.settings.sources import Source, without_login
 
 _UNREADABLE = re.compile(
     r"(?i)\.(?:png|jpe?g|gif|svg|ico|webp|tiff?|bmp|css|js|json|xml|rss|rdf|bib|ris|txt|csv|dta|"

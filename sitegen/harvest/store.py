@@ -18,7 +18,7 @@ from sitegen.harvest.errors import HarvestError
 from sitegen.harvest.limits import Limits
 from sitegen.harvest.report import SourceReport, health_after, read_health
 from sitegen.harvest.staging import Copy, as_json, replace_file
-from sitegen.sources import Source
+from sitegen.settings.sources import Source
 
 
 class Store:

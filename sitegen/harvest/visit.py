@@ -6,7 +6,7 @@ from sitegen.harvest.errors import HarvestError
 from sitegen.harvest.fetcher import Fetcher
 from sitegen.harvest.staging import Copy
 from sitegen.model.problem import Fault, Problem
-from sitegen.sources import Source, without_login
+from sitegen.settings.sources import Source, without_login
 
 NOT_FETCHED = Fault(
     "not-fetched",

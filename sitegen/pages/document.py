@@ -16,7 +16,7 @@ from sitegen.model.records import Authorship, Document, File, Organisation
 from sitegen.model.reference import Reference
 from sitegen.model.site_file import SiteFile
 from sitegen.model.url import doi_address, is_local
-from sitegen.pages import institutions, subjects, versions
+from sitegen.pages import discussion, institutions, reports, subjects, usage, versions
 from sitegen.pages.metadata import head_tags
 from sitegen.pages.site import Link, Renderer
 from sitegen.pages.translation import N_, Translation
@@ -54,6 +54,11 @@ _FACTS = {
     "programming_language": N_("Written in"),
     "requires": N_("Requires"),
     "size": N_("Size"),
+}
+_SERVICES = {
+    "reports": reports.of_document,
+    "usage": usage.of_document,
+    "discussion": discussion.of_document,
 }
 _FACT_VALUES = attrgetter(*_FACTS)
 _CITATIONS = (
@@ -95,7 +100,10 @@ def document_pages(renderer: Renderer, shelf: str) -> Iterator[SiteFile]:
     catalogue, numbers = renderer.catalogue, keys.shelf_numbers(int(shelf))
     held = catalogue.documents(numbers)
     for each in held:
-        yield renderer.page("document.html", each.path, **_values(renderer, each))
+        values = _values(renderer, each)
+        for service in renderer.site.services:
+            values[service] = _SERVICES[service](renderer, each)
+        yield renderer.page("document.html", each.path, **values)
         for copy in catalogue.local_copies(each).values() if each.local_files else ():
             if copy.role != "own":
                 yield SiteFile(copy.path, renderer.site.content / copy.name)

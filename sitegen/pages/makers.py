@@ -10,18 +10,27 @@ from sitegen.pages import (
     author,
     collections,
     directories,
+    discussion,
     document,
+    feeds,
     front,
+    hosts,
     institution_index,
     institutions,
     languages,
+    mirrors,
+    portal,
     redirects,
+    reports,
+    resolver,
+    sharing,
     status,
     subjects,
+    usage,
 )
-from sitegen.pages.site import Renderer, Site
+from sitegen.pages.site import PageMaker, Renderer, Site
 
-_FOR_EACH_KEY = {
+_FOR_EACH_KEY: dict[str, PageMaker] = {
     "shelf": document.document_pages,
     "author": author.author_pages,
     "series": collections.series_page,
@@ -37,7 +46,7 @@ _FOR_EACH_KEY = {
     "section-year": languages.section_year_pages,
     "file": front.copied_file,
 }
-_ONCE = {
+_ONCE: dict[str, PageMaker] = {
     "home": front.home_page,
     "recent": front.recent_page,
     "pages": front.written_pages,
@@ -51,6 +60,8 @@ _ONCE = {
     "institutions": institution_index.institution_index,
     "sections": languages.section_pages,
 }
+_SERVICES = (hosts, mirrors, sharing, resolver, feeds, reports, portal, discussion, usage)
+"""Each has its own table of `MAKERS`, and says which keys it has on this site."""
 
 
 class PageFiles:
@@ -58,8 +69,11 @@ class PageFiles:
         self._renderer = Renderer(site, catalogue)
 
     def makers(self) -> dict[str, Maker]:
+        tables = (_FOR_EACH_KEY, _ONCE, *(service.MAKERS for service in _SERVICES))
         return {
-            kind: partial(maker, self._renderer) for kind, maker in (_FOR_EACH_KEY | _ONCE).items()
+            kind: partial(maker, self._renderer)
+            for table in tables
+            for kind, maker in table.items()
         }
 
     def every_key(self) -> Iterator[str]:
@@ -68,3 +82,5 @@ class PageFiles:
         yield from self._renderer.catalogue.inventory.every_key()
         for pages in (subjects, institution_index, languages):
             yield from pages.every_key(self._renderer.catalogue)
+        for service in _SERVICES:
+            yield from service.every_key(self._renderer)

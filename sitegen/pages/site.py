@@ -1,5 +1,6 @@
 """What every page depends on, and the rendering of one page."""
 
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -31,6 +32,8 @@ class Site(NamedTuple):
     navigation: tuple[Link, ...]
     """The maintainer's pages."""
     has_custom_style: bool
+    services: tuple[str, ...]
+    """Which of reports, discussion and usage the site has."""
 
     @classmethod
     def of(cls, settings: Settings, theme: Theme, content: Path, catalogue: Catalogue) -> "Site":
@@ -45,12 +48,29 @@ class Site(NamedTuple):
             content,
             navigation,
             f"{PREFIX}static/custom.css" in theme.static_files(),
+            _services(settings, catalogue.inventory.kept_folders()),
         )
 
     def basis(self, revision: str) -> str:
         return repr(
-            (self.settings, self.theme.digest, self.navigation, self.has_custom_style, revision)
+            (
+                self.settings,
+                self.theme.digest,
+                self.navigation,
+                self.has_custom_style,
+                self.services,
+                revision,
+            )
         )
+
+
+def _services(settings: Settings, folders: list[str]) -> tuple[str, ...]:
+    is_used = {
+        "reports": "reports" in folders,
+        "usage": "usage" in folders,
+        "discussion": "inbox" in folders or settings.forms is not None,
+    }
+    return tuple(name for name in is_used if is_used[name])
 
 
 class Renderer:
@@ -82,6 +102,7 @@ class Renderer:
                 "has_script_messages": bool(self.translation.messages),
                 "navigation": site.navigation,
                 "has_custom_style": site.has_custom_style,
+                "services": site.services,
                 "contact_url": contact and (web_address(contact) or f"mailto:{contact}"),
             },
         )
@@ -100,6 +121,9 @@ class Renderer:
         page["root"], page["path"], page["indexed"] = "../" * path.count("/"), path, in_sitemap
         page.update(values)
         return SiteFile(path, partial(_render, templates, name, page), in_sitemap)
+
+
+PageMaker = Callable[[Renderer, str], Iterator[SiteFile]]
 
 
 def _render(templates: jinja2.Environment, name: str, values: Values) -> bytes:

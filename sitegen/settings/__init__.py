@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Annotated, get_args
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
@@ -14,12 +14,16 @@ from msgspec import Meta, Struct
 from sitegen.errors import UsageError
 from sitegen.formats.reading import Hints
 from sitegen.model.url import web_address
-from sitegen.sources import Kind, Source, mistakes, mistakes_in_columns, suggestion
+from sitegen.settings.explaining import explained, place
+from sitegen.settings.forms import Forms
+from sitegen.settings.mirrors import Mirror
+from sitegen.settings.node import Node
+from sitegen.settings.sharing import Sharing
+from sitegen.settings.sources import Source, mistakes, mistakes_in_columns
+from sitegen.settings.targets import Target
 
 FILE_NAME = "site.toml"
 OWN_ARCHIVE = "own"
-
-_LIST = 'Expected a list, like ["one", "two"]'
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -38,6 +42,14 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     columns: dict[str, str] = msgspec.field(default_factory=dict)
     """For the site's own sheets, as a source has them for its own."""
     sources: tuple[Source, ...] = msgspec.field(default=(), name="source")
+    targets: tuple[Target, ...] = msgspec.field(default=(), name="target")
+    mirrors: tuple[Mirror, ...] = msgspec.field(default=(), name="mirror")
+    sharing: Sharing = Sharing()
+    node: Node = Node()
+    forms: Forms | None = None
+    feeds: bool = False
+    """Even without `base_url`, by relative links."""
+    portal: bool = False
 
     def source_of(self, file: str) -> Source | None:
         """The source that a file of the content folder was harvested from."""
@@ -76,13 +88,13 @@ def load_settings(content: Path) -> Settings:
     try:
         return _checked(msgspec.convert(values, Settings))
     except msgspec.ValidationError as error:
-        raise UsageError(_explained(str(error), file, text)) from None
+        raise UsageError(explained(str(error), Settings, file, text)) from None
 
 
 def setting_place(content: Path, name: str) -> str:
     """The file and line of a setting, for a message."""
     file = content / FILE_NAME
-    return _place(file, file.read_text("utf-8-sig"), name)
+    return place(file, file.read_text("utf-8-sig"), name)
 
 
 def _checked(settings: Settings) -> Settings:
@@ -116,50 +128,3 @@ def _mistakes(settings: Settings) -> Iterator[tuple[str, str]]:
     for index, source in enumerate(settings.sources):
         for name, mistake in mistakes(source, settings.sources[:index]):
             yield f"source[{index}].{name}", mistake
-
-
-def _explained(error: str, file: Path, text: str) -> str:
-    reason, _, where = error.partition(" - at `$.")
-    source = re.match(r"source\[(\d+)\]\.?", where)
-    start = _start_of_source(text, int(source[1])) if source else 1
-    name, _, inner = where[source.end() if source else 0 :].removesuffix("`").partition(".")
-    name = name.partition("[")[0]
-    if unknown := re.search(r"unknown field `(.+?)`", reason):
-        place = _place(file, text, unknown[1], start)
-        return f'{place}: Unknown setting "{unknown[1]}". {_instead(unknown[1], bool(source))}'
-    if missing := re.search(r"missing required field `(.+?)`", reason):
-        return f"{file}:{start}: This source has no {missing[1]}. It needs a name, kind and url."
-    if inner:
-        start = _line_of(text, name, start)
-    if source and (wrong := re.fullmatch("Invalid enum value '(.*)'", reason)):
-        choices = suggestion(wrong[1], get_args(Kind), "kinds")
-        reason = f'Unknown kind "{wrong[1]}". {choices}' if name == "kind" else _LIST
-    elif where == "source`":
-        reason = "Start each source with [[source]], in double brackets"
-    elif source and reason == "Expected `array`, got `str`":
-        reason = _LIST
-    place = _place(file, text, inner or name, start)
-    return f"{place}: {name or 'source'}: {reason}{'' if reason.endswith(('?', '.')) else '.'}"
-
-
-def _instead(unknown: str, in_source: bool) -> str:
-    of_site = [field.encode_name for field in msgspec.structs.fields(Settings)]
-    if in_source and unknown in of_site:
-        return "It is a setting of the site, so move it above the first [[source]]."
-    return suggestion(unknown, Source.__struct_fields__ if in_source else of_site, "settings")
-
-
-def _start_of_source(text: str, index: int) -> int:
-    heading = re.compile(r"""\s*\[\[[\s"']*source[\s"']*\]\]""")
-    starts = [number for number, line in enumerate(text.split("\n"), 1) if heading.match(line)]
-    return starts[index] if index < len(starts) else _line_of(text, "source", 1)
-
-
-def _place(file: Path, text: str, name: str, start: int = 1) -> str:
-    return f"{file}:{_line_of(text, name, start)}"
-
-
-def _line_of(text: str, name: str, start: int) -> int:
-    setting = re.compile(rf"""[\s\["']*(?:\w+\.)?{re.escape(name)}["']?\s*[=.\]]""")
-    lines = enumerate(text.split("\n")[start - 1 :], start)
-    return next((number for number, line in lines if setting.match(line)), start)

@@ -1,0 +1,59 @@
+"""What reports/, inbox/ and usage/ keep, as values under keys that pages can look up.
+
+A folder is read again whole when any of its files changes, and only the keys whose values then
+differ have their readers rendered again.
+"""
+
+import sqlite3
+from collections.abc import Callable, Mapping
+
+from msgspec import msgpack
+
+from sitegen.catalogue.content import KEPT_FOLDERS, ContentFile
+from sitegen.catalogue.corrections.correcting import suppressed_names
+from sitegen.catalogue.corrections.entries import Corrections
+from sitegen.catalogue.corrections.former_names import FormerNames
+from sitegen.catalogue.database import note, set_note
+from sitegen.catalogue.store import set_problems
+from sitegen.model.problem import Problem
+
+Reader = Callable[[list[ContentFile], FormerNames], tuple[Mapping[str, object], list[Problem]]]
+
+
+def update_kept(
+    store: sqlite3.Connection, files: list[ContentFile], corrections: Corrections
+) -> set[str]:
+    """Returns the keys that have changed."""
+    changed: set[str] = set()
+    suppressed = suppressed_names(corrections)
+    for folder in KEPT_FOLDERS:
+        own = [file for file in files if file.name.startswith(f"{folder}/")]
+        stamp = ascii((own, suppressed)) if own else ""
+        if stamp != note(store, f"kept:{folder}"):
+            values, problems = _reader(folder)(own, FormerNames(suppressed))
+            changed |= _replace(store, folder, values)
+            set_problems(store, f"{folder}:", problems)
+            set_note(store, f"kept:{folder}", stamp)
+    return changed
+
+
+def _reader(folder: str) -> Reader:
+    """Imported only on a site that has the folder."""
+    match folder:
+        case "reports":
+            from sitegen.catalogue.reports import read
+        case "inbox":
+            from sitegen.catalogue.discussion import read
+        case _:
+            from sitegen.catalogue.usage import read
+    return read
+
+
+def _replace(store: sqlite3.Connection, folder: str, values: Mapping[str, object]) -> set[str]:
+    old = dict(store.execute("SELECT key, data FROM kept WHERE folder = ?", (folder,)))
+    new = {key: msgpack.encode(value) for key, value in values.items()}
+    changed = {key for key, _ in old.items() ^ new.items()}
+    store.executemany("DELETE FROM kept WHERE key = ?", [(key,) for key in changed])
+    rows = [(key, folder, new[key]) for key in changed if key in new]
+    store.executemany("INSERT INTO kept VALUES (?, ?, ?)", rows)
+    return changed

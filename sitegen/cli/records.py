@@ -1,0 +1,58 @@
+"""`sitegen check` and `sitegen export`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from sitegen import messages
+from sitegen.cli.options import EXISTING, say
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=EXISTING)
+@click.option("--json", "as_json", is_flag=True, help="Print the problems as a JSON array.")
+def check(paths: tuple[Path, ...], as_json: bool) -> None:
+    """List the problems in files or folders. Writes nothing."""
+    import msgspec
+
+    from sitegen.survey import survey
+
+    with survey(paths) as found:
+        problems = [*found.advice(), *found.problems]  # The weightier ones stay on the screen.
+        if as_json:
+            sys.stdout.buffer.write(msgspec.json.format(msgspec.json.encode(problems)) + b"\n")
+        else:
+            sys.stdout.writelines(messages.in_full(problem) + "\n" for problem in problems)
+        sys.stdout.flush()
+        if undated := found.undated():
+            say(messages.of_undated(undated))
+        say(f"{messages.counted(found.record_count(), 'record')}: {messages.tally(problems)}")
+    sys.exit(1 if any(problem.severity == "error" for problem in found.problems) else 0)
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=EXISTING)
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(
+        ["jsonl", "redif", "bibtex", "ris", "csl", "csv", "marcxml"], case_sensitive=False
+    ),
+    default="jsonl",
+    show_default=True,
+)
+def export(paths: tuple[Path, ...], format_name: str) -> None:
+    """Print the records of files or folders in another format.
+
+    This is for the maintainer: it keeps the private fields that the site leaves out.
+    """
+    from sitegen.survey import survey
+
+    with survey(paths) as found:
+        sys.stdout.buffer.writelines(text.encode() for text in found.export(format_name))
+        sys.stdout.flush()
+        if found.problems:
+            say(messages.tally_with_hint(found.problems, *paths))
+        if format_name == "redif" and (unset := found.unset_for_repec()):
+            say(messages.of_examples(unset))

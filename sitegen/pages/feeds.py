@@ -1,0 +1,12 @@
+"""Atom feeds."""
+
+from collections.abc import Iterable
+
+from sitegen.pages.site import PageMaker, Renderer
+
+
+def every_key(renderer: Renderer) -> Iterable[str]:
+    return ()
+
+
+MAKERS: dict[str, PageMaker] = {}

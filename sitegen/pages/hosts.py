@@ -1,0 +1,12 @@
+"""The files that hosts read."""
+
+from collections.abc import Iterable
+
+from sitegen.pages.site import PageMaker, Renderer
+
+
+def every_key(renderer: Renderer) -> Iterable[str]:
+    return ()
+
+
+MAKERS: dict[str, PageMaker] = {}
