@@ -39,7 +39,7 @@ def explained(error: str, settings: type[Struct], file: Path, text: str) -> str:
         return f'{at}: Unknown setting "{unknown[1]}". {_instead(unknown[1], table, site)}'
     if missing := re.search(r"missing required field `(.+?)`", reason):
         return f"{file}:{table.line}: This {table.name} has no {missing[1]}. {_needs(table)}"
-    if not name and (own := re.fullmatch(r"(\w+): (.*)", reason, re.DOTALL)):
+    if not name and (own := re.fullmatch(r"([\w-]+): (.*)", reason, re.DOTALL)):
         name, reason = own.groups()
     reason = _in_our_words(reason, table, name)
     at = place(file, text, inner or name, _line_of(text, name, table.line) if inner else table.line)

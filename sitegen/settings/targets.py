@@ -1,7 +1,74 @@
-"""A `[[target]]` of `site.toml`."""
+"""A `[[target]]` of `site.toml`. No message here repeats a value, which might hold a secret."""
+
+import re
+from typing import Literal
 
 from msgspec import Struct
 
+Kind = Literal["folder", "git", "rclone", "netlify"]
+Host = Literal["netlify", "github", "cloudflare", "cloudflare-paid", "other"]
+
+DEFAULT_BRANCH = "gh-pages"
+
+_FORMS = {
+    "folder": (r".+", 'a folder, like "/var/www/papers"'),
+    "git": (r"(?![-\s]|\w+::).+", 'a remote, like "origin" or "git@github.com:us/papers.git"'),
+    "rclone": (r"\w[\w .+@-]*:.*", 'a remote of `rclone config` and a path, like "web:papers"'),
+    "netlify": (r"[A-Za-z0-9][\w.-]*", "the project's ID or name, as Netlify shows it"),
+}
+# A password; or a token, which is sent as the user's name.
+_LOGIN = re.compile(r"(?i)\w+://[^/@]*:[^/@]*@|(?:http|ftp)s?://[^/]*@|https?://.*\?")
+_BRANCH = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)*(?<!\.)(?<!\.lock)")
+
 
 class Target(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
+    name: str
+    kind: Kind
+    to: str
+    branch: str = ""
+    host: Host | None = None
+    """Whose limits and syntax apply, where the rest does not tell."""
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch("[A-Za-z0-9][A-Za-z0-9_-]{0,39}", self.name):
+            raise ValueError("name: Use up to 40 ASCII letters, digits, - and _")
+        if _LOGIN.match(self.to):
+            raise ValueError(
+                "to: Keep logins and tokens out of this file. git, rclone and Netlify's CLI take"
+                " them from their own settings or from the environment"
+            )
+        form, expected = _FORMS[self.kind]
+        if not (re.fullmatch(form, self.to) and self.to.isprintable()):
+            raise ValueError(f"to: Expected {expected}{_hint(self.to)}")
+        if self.kind == "folder" and re.match(r"[\w.@+-]{2,}:", self.to):
+            raise ValueError('to: This is no folder of this machine. Use kind = "rclone"')
+        if self.branch and self.kind != "git":
+            raise ValueError(f'branch: This belongs to kind = "git", not to "{self.kind}"')
+        if self.branch and (not _BRANCH.fullmatch(self.branch) or ".." in self.branch):
+            raise ValueError(f'branch: Expected a name like "{DEFAULT_BRANCH}"')
+
+    def served_by(self, base_url: str) -> Host:
+        if self.host:
+            return self.host
+        if self.kind == "netlify":
+            return "netlify"
+        if self.kind != "git":
+            return "other"
+        if (named := host_of(base_url)) != "other":
+            return named
+        return "github" if "github.com" in self.to or not self.branch else "other"
+
+
+def host_of(base_url: str) -> Host:
+    domains: dict[str, Host] = {
+        ".netlify.app": "netlify",
+        ".github.io": "github",
+        ".pages.dev": "cloudflare",
+    }
+    domain = base_url.partition("://")[2].partition("/")[0].lower()
+    return next((host for ending, host in domains.items() if domain.endswith(ending)), "other")
+
+
+def _hint(to: str) -> str:
+    """TOML reads the `\\t` of `C:\\temp` as a tab."""
+    return "" if to.isprintable() else ". Put a path with backslashes in 'single quotes'"
