@@ -153,8 +153,7 @@ def _retired(renderer: Renderer, slug: str, profile: Profile) -> Iterator[SiteFi
     catalogue, path = renderer.catalogue, author_path(slug)
     if (number := catalogue.once_listed_by(path)) is None:
         return
-    held = next(iter(catalogue.documents(range(number, number + 1))), None)
-    heirs = _labelled(catalogue, profile.forwards or _bearers(held, slug))
+    held, heirs = _succession(catalogue, slug, profile, number)
     if len(heirs) == 1:
         (heir,) = _links(heirs)
         yield renderer.page("moved.html", path, in_sitemap=False, target=heir)
@@ -164,6 +163,18 @@ def _retired(renderer: Renderer, slug: str, profile: Profile) -> Iterator[SiteFi
         heirs = {page: names[page] for page in get_close_matches(slug, names, 1)}
     links = _links(heirs)
     yield renderer.page("retired-author.html", path, in_sitemap=False, held=held, heirs=links)
+
+
+def heirs_of(catalogue: Catalogue, slug: str, number: int) -> list[Link]:
+    """The pages that list the name of a retired address, which listed this document."""
+    return _links(_succession(catalogue, slug, profiles.profile_of(catalogue, slug), number)[1])
+
+
+def _succession(
+    catalogue: Catalogue, slug: str, profile: Profile, number: int
+) -> tuple[Held | None, dict[str, str]]:
+    held = next(iter(catalogue.documents(range(number, number + 1))), None)
+    return held, _labelled(catalogue, profile.forwards or _bearers(held, slug))
 
 
 def _bearers(held: Held | None, slug: str) -> list[str]:

@@ -18,6 +18,7 @@ from sitegen.settings.explaining import explained, place
 from sitegen.settings.forms import Forms
 from sitegen.settings.mirrors import Mirror
 from sitegen.settings.node import Node
+from sitegen.settings.policy import Policy
 from sitegen.settings.sharing import Sharing
 from sitegen.settings.sources import Source, mistakes, mistakes_in_columns
 from sitegen.settings.targets import Target
@@ -43,6 +44,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """For the site's own sheets, as a source has them for its own."""
     sources: tuple[Source, ...] = msgspec.field(default=(), name="source")
     targets: tuple[Target, ...] = msgspec.field(default=(), name="target")
+    policy: Policy = Policy()
     mirrors: tuple[Mirror, ...] = msgspec.field(default=(), name="mirror")
     sharing: Sharing = Sharing()
     node: Node = Node()
