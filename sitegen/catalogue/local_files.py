@@ -1,5 +1,6 @@
 """The files in the content folder that belong to a document."""
 
+import posixpath
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote
@@ -9,7 +10,7 @@ from msgspec import structs
 from sitegen.catalogue import harvested
 from sitegen.catalogue.content import TEXT_ENDINGS
 from sitegen.model.records import Document, File
-from sitegen.model.url import LOCAL_FILES, document_ending
+from sitegen.model.url import BESIDE, LOCAL_FILES, document_ending
 from sitegen.settings import Settings
 
 ATTACHED = "attached/"
@@ -36,6 +37,10 @@ def local_files(document: Document, metadata_file: str, settings: Settings) -> I
             # Another's record must not publish a file of ours.
             if is_own:
                 yield LocalFile(place, unquote(file.url.removeprefix(ATTACHED)), "attached")
+        elif file.url.startswith(BESIDE):
+            if is_own:
+                name = posixpath.join(posixpath.dirname(metadata_file), file.url[len(BESIDE) :])
+                yield LocalFile(place, name, "attached")
         elif (path := file.url.removeprefix(settings.base_url)).startswith(LOCAL_FILES):
             yield LocalFile(place, unquote(path), "own")
         elif file.restriction:

@@ -5,6 +5,8 @@ from urllib.parse import quote, unquote
 
 LOCAL_FILES = "files/"
 """A file address that starts with this names a file of the site's own."""
+BESIDE = "./"
+"""In ReDIF, it starts the name of a document in the record's own folder."""
 
 _HOST = r"(?:[\w-]{1,63}\.){0,20}[\w-]{1,63}\.?(?::\d{1,5})?"
 _CLEAN = re.compile(r"(?:https?|ftp)://[a-z0-9]+(?:[.-][a-z0-9]+)*(?:/[A-Za-z0-9/._~=,+-]*)?")
@@ -43,6 +45,10 @@ def file_address(text: str) -> str:
     if path.lower().startswith(LOCAL_FILES) and ".." not in unquote(path).split("/"):
         return LOCAL_FILES + quote(unquote(path[len(LOCAL_FILES) :]))
     return web_address(text)
+
+
+def is_beside(text: str) -> bool:
+    return bool(re.fullmatch(r"\./\w[\w.-]*", text) and document_ending(text))
 
 
 def is_local(url: str) -> bool:

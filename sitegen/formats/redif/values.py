@@ -12,7 +12,7 @@ from sitegen.model.keywords import parse_keywords
 from sitegen.model.language import parse_language
 from sitegen.model.orcid import parse_orcid
 from sitegen.model.problem import quoted
-from sitegen.model.url import file_address, parse_doi, web_address
+from sitegen.model.url import file_address, is_beside, parse_doi, web_address
 
 _MEDIA_TYPE = re.compile(r"[a-z]+/[a-z0-9.+-]+")
 _EXTENSIONS = {
@@ -28,6 +28,8 @@ def address(text: str, field: Field, log: Log) -> str:
     url = file_address(text) if field.name == "file-url" else web_address(text)
     if url == text and url.startswith("http"):
         return url
+    if field.name == "file-url" and is_beside(text):
+        url = text
     dropped = field.name in ("url", "file-url") and not _REPEC_URL.match(text.replace(" ", ""))
     if not url:
         log.add(
