@@ -16,7 +16,7 @@ from sitegen.harvest.limits import Limits
 from sitegen.harvest.network import Network, Place, Scope
 from sitegen.harvest.over_ftp import FtpClient
 from sitegen.harvest.over_http import HttpClient, proxy_for
-from sitegen.harvest.reply import NO_VALIDATORS, Reply, Request, Validators
+from sitegen.harvest.reply import NO_VALIDATORS, Gather, Reply, Request, Validators, joined
 from sitegen.settings.sources import SCHEMES, without_login
 
 ROBOT = "sitegen"
@@ -46,6 +46,7 @@ class Fetcher:
         limit: int = MAX_FILE_BYTES,
         accept: tuple[int, ...] = (),
         may_follow: Callable[[str], bool] = lambda url: True,
+        gather: Gather = joined,
     ) -> Reply:
         """A whole reply of at most `limit` bytes, or `FetchError`.
 
@@ -55,7 +56,7 @@ class Fetcher:
         url, is_outside = _normal(url), self._is_led_from_outside()
         for _ in range(self.limits.redirects + 1):
             place = self._admit(url, is_outside)
-            request = Request(url, place, validators, limit, accept, self._login(url))
+            request = Request(url, place, validators, limit, accept, self._login(url), gather)
             if not (reply := self._persist(request)).location:
                 return reply
             url, is_outside = _normal(reply.location, url), is_outside or place.scope == "public"

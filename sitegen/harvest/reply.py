@@ -1,6 +1,6 @@
 """One request and its answer, alike for HTTP and FTP."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -18,6 +18,16 @@ class Validators(Struct, frozen=True, omit_defaults=True):
 
 NO_VALIDATORS = Validators()
 
+Gather = Callable[[Iterable[bytes]], bytes]
+"""Makes a reply's `data` of its chunks. Each try calls it anew."""
+
+
+def joined(chunks: Iterable[bytes]) -> bytes:
+    data = bytearray()  # Unlike a list's, its size does not depend on that of the chunks.
+    for chunk in chunks:
+        data += chunk
+    return bytes(data)
+
 
 class Request(NamedTuple):
     url: str
@@ -26,6 +36,7 @@ class Request(NamedTuple):
     limit: int
     accept: tuple[int, ...]
     login: tuple[str, str] | None
+    gather: Gather = joined
 
 
 class Reply(NamedTuple):
@@ -51,11 +62,13 @@ class Reply(NamedTuple):
 
 
 def gathered(chunks: Iterable[bytes], request: Request) -> bytes:
-    data = bytearray()
-    for chunk in chunks:
-        data += chunk
-        refuse_larger(len(data), request)
-    return bytes(data)
+    def bounded() -> Iterator[bytes]:
+        size = 0
+        for chunk in chunks:
+            refuse_larger(size := size + len(chunk), request)
+            yield chunk
+
+    return request.gather(bounded())
 
 
 def refuse_larger(size: int, request: Request) -> None:
