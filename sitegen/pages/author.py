@@ -148,33 +148,36 @@ def _links(names: dict[str, str]) -> list[Link]:
     return [Link(author_path(slug), name) for slug, name in names.items()]
 
 
+def succession(
+    catalogue: Catalogue, slug: str, profile: Profile
+) -> tuple[Held | None, dict[str, str], bool]:
+    """Of an address out of use: a document that it listed, its heirs, and whether one is sure."""
+    number = catalogue.once_listed_by(author_path(slug)) or 0
+    held = next(iter(catalogue.documents(range(number, number + 1))), None)
+    heirs = _labelled(catalogue, profile.forwards or _bearers(held, slug))
+    if heirs or not held:
+        return held, heirs, len(heirs) == 1
+    names = {page: str(person.name) for person, page in held.people() if page}
+    return held, {page: names[page] for page in get_close_matches(slug, names, 1)}, False
+
+
+def heirs_of(catalogue: Catalogue, slug: str) -> list[Link]:
+    """The page that a retired address surely leads to, if there is one."""
+    _, heirs, is_sure = succession(catalogue, slug, profiles.profile_of(catalogue, slug))
+    return _links(heirs) if is_sure else []
+
+
 def _retired(renderer: Renderer, slug: str, profile: Profile) -> Iterator[SiteFile]:
     """It leads to the pages that list this name now, or else through a document that it listed."""
     catalogue, path = renderer.catalogue, author_path(slug)
-    if (number := catalogue.once_listed_by(path)) is None:
+    if catalogue.once_listed_by(path) is None:
         return
-    held, heirs = _succession(catalogue, slug, profile, number)
-    if len(heirs) == 1:
-        (heir,) = _links(heirs)
-        yield renderer.page("moved.html", path, in_sitemap=False, target=heir)
-        return
-    if not heirs and held:
-        names = {page: str(person.name) for person, page in held.people() if page}
-        heirs = {page: names[page] for page in get_close_matches(slug, names, 1)}
+    held, heirs, is_sure = succession(catalogue, slug, profile)
     links = _links(heirs)
-    yield renderer.page("retired-author.html", path, in_sitemap=False, held=held, heirs=links)
-
-
-def heirs_of(catalogue: Catalogue, slug: str, number: int) -> list[Link]:
-    """The pages that list the name of a retired address, which listed this document."""
-    return _links(_succession(catalogue, slug, profiles.profile_of(catalogue, slug), number)[1])
-
-
-def _succession(
-    catalogue: Catalogue, slug: str, profile: Profile, number: int
-) -> tuple[Held | None, dict[str, str]]:
-    held = next(iter(catalogue.documents(range(number, number + 1))), None)
-    return held, _labelled(catalogue, profile.forwards or _bearers(held, slug))
+    if is_sure:
+        yield renderer.page("moved.html", path, in_sitemap=False, target=links[0])
+    else:
+        yield renderer.page("retired-author.html", path, in_sitemap=False, held=held, heirs=links)
 
 
 def _bearers(held: Held | None, slug: str) -> list[str]:
