@@ -2,8 +2,11 @@
 
 import hashlib
 import re
+from contextlib import suppress
+from pathlib import Path
 from typing import Literal
 
+import msgspec
 from msgspec import Struct
 
 from sitegen.model.url import document_ending
@@ -47,6 +50,14 @@ class WebPage(Struct, frozen=True):
 class WebPages(Struct, frozen=True):
     version: int
     pages: list[WebPage]
+
+
+def read_health(content: Path) -> dict[str, Health]:
+    with suppress(FileNotFoundError, ValueError, msgspec.DecodeError):
+        status = msgspec.json.decode((content / STATUS_FILE).read_bytes(), type=Status)
+        if status.version == VERSION:
+            return status.sources
+    return {}
 
 
 def source_of(file: str) -> str:

@@ -4,9 +4,10 @@ import hashlib
 import os
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct, structs
 
@@ -45,7 +46,24 @@ class Row(Struct, gc=False):
 
 
 COLUMNS = ", ".join(Row.__struct_fields__)
-_HEADER = "\t".join(["kind", *Row.__struct_fields__])
+HEADING = _TITLE.format(VERSION) + "\t".join(["kind", *Row.__struct_fields__]) + "\n"
+
+
+class Entries(NamedTuple):
+    """A register, or a part of one."""
+
+    rows: list[Row]
+    authors: dict[str, int]
+    """By the path of each author's page, the number of a document that it listed."""
+
+    def lines(self) -> Iterator[str]:
+        yield from map(_line, self.rows)
+        yield from (f"author\t{n}\t\t{path}\n" for path, n in sorted(self.authors.items()))
+
+
+def _line(row: Row) -> str:
+    number, *cells = structs.astuple(row)
+    return "\t".join(["document", str(number), *cells]).rstrip("\t") + "\n"
 
 
 def digest(file: Path) -> str:
@@ -61,43 +79,53 @@ def put(store: sqlite3.Connection, rows: list[Row]) -> None:
 
 
 def load(store: sqlite3.Connection, file: Path) -> None:
+    entries = read(file)
     store.execute("DELETE FROM register")
     store.execute("DELETE FROM register_authors")
+    store.executemany("INSERT INTO register_authors VALUES (?, ?)", entries.authors.items())
+    put(store, entries.rows)
+
+
+def read(file: Path) -> Entries:
+    if not file.exists():
+        return Entries([], {})
+    with file.open(encoding="utf-8-sig", errors="replace") as stream:
+        return parse(stream, str(file))
+
+
+def parse(lines: Iterator[str], name: str) -> Entries:
+    entries = Entries([], {})
     numbers: set[int] = set()
     paths: set[str] = set()
-    rows = []
-    for line_number, line in _lines(file):
+    for line_number, line in _rows_among(lines, name):
         if (match := _DOCUMENT.fullmatch(line)) and _is_day(match[6]):
             row = Row(int(match[1]), *match.groups()[1:])
             if row.number in numbers or row.path in paths or row.number > MAX_NUMBER:
                 raise _damaged(
-                    file, line_number, "This row repeats the number or the path of another"
+                    name, line_number, "This row repeats the number or the path of another"
                 )
             numbers.add(row.number)
             paths.add(row.path)
-            rows.append(row)
+            entries.rows.append(row)
         elif match := _AUTHOR.fullmatch(line):
-            store.execute("REPLACE INTO register_authors VALUES (?, ?)", (match[2], int(match[1])))
+            entries.authors[match[2]] = int(match[1])
         else:
-            raise _damaged(file, line_number, "This line is no row of a register")
-    put(store, rows)
+            raise _damaged(name, line_number, "This line is no row of a register")
+    return entries
 
 
-def _lines(file: Path) -> Iterator[tuple[int, str]]:
-    if not file.exists():
-        return
-    with file.open(encoding="utf-8-sig", errors="replace") as stream:
-        version = _VERSION.match(stream.readline())
-        if not version:
-            raise _damaged(file, 1, "The line that gives the register's version is missing")
-        if int(version[1]) > VERSION:
-            raise SitegenError(
-                f"{file} was written by a newer sitegen (register version {version[1]}). Upgrade"
-                " sitegen."
-            )
-        for number, line in enumerate(stream, 2):
-            if line.strip() and not line.startswith("kind\t"):
-                yield number, line.rstrip("\n")
+def _rows_among(lines: Iterator[str], name: str) -> Iterator[tuple[int, str]]:
+    version = _VERSION.match(next(lines, ""))
+    if not version:
+        raise _damaged(name, 1, "The line that gives the register's version is missing")
+    if int(version[1]) > VERSION:
+        raise SitegenError(
+            f"{name} was written by a newer sitegen (register version {version[1]}). Upgrade"
+            " sitegen."
+        )
+    for number, line in enumerate(lines, 2):
+        if line.strip() and not line.startswith("kind\t"):
+            yield number, line.rstrip("\n")
 
 
 @lru_cache(maxsize=1024)
@@ -108,9 +136,9 @@ def _is_day(text: str) -> bool:
         return False
 
 
-def _damaged(file: Path, line: int, reason: str) -> SitegenError:
+def _damaged(name: str, line: int, reason: str) -> SitegenError:
     return SitegenError(
-        f"{file}:{line}: {reason}. Nothing was changed. Restore the file from version control or a"
+        f"{name}:{line}: {reason}. Nothing was changed. Restore the file from version control or a"
         " backup: it holds the addresses and first-seen dates of your documents."
     )
 
@@ -123,13 +151,16 @@ def save(store: sqlite3.Connection, file: Path) -> None:
         "SELECT 'author' || char(9) || number || char(9, 9) || path || char(10) FROM"
         " register_authors ORDER BY path",
     )
+    write(file, (line for query in queries for (line,) in store.execute(query)))
+
+
+def write(file: Path, lines: Iterable[str]) -> None:
     file = file.resolve()  # A link stays a link.
     draft = file.with_name(f".{file.name}.tmp")
     try:
         with draft.open("w", encoding="utf-8", newline="") as stream:
-            stream.write(f"{_TITLE.format(VERSION)}{_HEADER}\n")
-            for query in queries:
-                stream.writelines(line for (line,) in store.execute(query))
+            stream.write(HEADING)
+            stream.writelines(lines)
             stream.flush()
             os.fsync(stream.fileno())
         draft.replace(file)

@@ -3,15 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
 from typing import Literal
 
 import msgspec
 from msgspec import Struct
 
-from sitegen.catalogue import harvested
-from sitegen.catalogue.harvested import Health, Status
+from sitegen.catalogue.harvested import Health
 from sitegen.messages import counted
 from sitegen.model.problem import Problem
 
@@ -68,14 +65,6 @@ def _listed(problems: list[Problem]) -> Iterator[str]:
         if len(same) > _EXAMPLES:
             yield f"    … and {len(same) - _EXAMPLES:,} more of this kind, which --json lists."
         yield f"    {consequence} {remedy}".rstrip()
-
-
-def read_health(content: Path) -> dict[str, Health]:
-    with suppress(FileNotFoundError, ValueError, msgspec.DecodeError):
-        status = msgspec.json.decode((content / harvested.STATUS_FILE).read_bytes(), type=Status)
-        if status.version == harvested.VERSION:
-            return status.sources
-    return {}
 
 
 def health_after(source: SourceReport, before: Health | None, today: str) -> Health:

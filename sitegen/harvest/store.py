@@ -12,11 +12,11 @@ from filelock import FileLock, Timeout
 
 from sitegen import cache
 from sitegen.catalogue import harvested
-from sitegen.catalogue.harvested import Health
+from sitegen.catalogue.harvested import Health, read_health
 from sitegen.errors import SitegenError
 from sitegen.harvest.errors import HarvestError
 from sitegen.harvest.limits import Limits
-from sitegen.harvest.report import SourceReport, health_after, read_health
+from sitegen.harvest.report import SourceReport, health_after
 from sitegen.harvest.staging import Copy, as_json, replace_file
 from sitegen.settings.sources import Source
 

@@ -1,0 +1,108 @@
+"""What of the store goes into each published part, and which parts a build has changed."""
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import starmap
+
+from msgspec import json, msgpack
+
+from sitegen.catalogue import harvested, register
+from sitegen.catalogue.corrections.former_names import FormerNames, Replacements
+from sitegen.catalogue.database import AMONG, listed, note
+from sitegen.catalogue.history import layout
+from sitegen.catalogue.history.layout import ROWS_A_PART
+from sitegen.catalogue.nameless import marks
+from sitegen.catalogue.register import Entries, Row
+from sitegen.model.records import Document, Record
+
+ROWS, DESCRIPTIONS = "register-rows", "register-source"
+"""The kinds of key: with the number of a part, and with the name of a source."""
+
+_HARVESTED = f"file GLOB '{harvested.FOLDER}/*/*'"
+_IS_DESCRIPTION = f"(key < 'handle:' OR key > 'handle;') AND marks = '' AND {_HARVESTED}"
+
+
+def watch(store: sqlite3.Connection) -> None:
+    """From now on `edited` knows. Many modules write these tables, and none need think of it."""
+    store.execute("CREATE TEMP TABLE edited (kind, name, PRIMARY KEY (kind, name)) WITHOUT ROWID")
+    if not note(store, "revision"):
+        return  # All will be made anyway.
+    for event, row in (("INSERT", "new"), ("UPDATE", "new"), ("UPDATE", "old"), ("DELETE", "old")):
+        of_rows = f"SELECT '{ROWS}', {row}.number / {ROWS_A_PART} WHERE true"
+        is_description = f"{row}.key NOT GLOB 'handle:*' AND {row}.{_HARVESTED}"
+        for table, values in (
+            *((table, of_rows) for table in ("register", "register_authors", "documents")),
+            ("records", f"SELECT '{DESCRIPTIONS}', {row}.file WHERE {is_description}"),
+        ):
+            store.execute(
+                f"CREATE TEMP TRIGGER {table}_{event}_{row} AFTER {event} ON {table}"
+                f" BEGIN INSERT INTO edited {values} ON CONFLICT DO NOTHING; END"
+            )
+
+
+def edited(store: sqlite3.Connection) -> set[str]:
+    rows = store.execute("SELECT kind, name FROM edited")
+    return {f"{kind}:{name if kind == ROWS else name.split('/')[1]}" for kind, name in rows}
+
+
+def every_key(store: sqlite3.Connection) -> Iterator[str]:
+    (last,) = store.execute("SELECT coalesce(max(number), 0) FROM register").fetchone()
+    yield from (f"{ROWS}:{part}" for part in range(last // ROWS_A_PART + 1))
+    files = store.execute(f"SELECT name FROM files WHERE name GLOB '{harvested.FOLDER}/*/*'")
+    yield from {f"{DESCRIPTIONS}:{name.split('/')[1]}" for (name,) in files}
+
+
+class Extracts:
+    def __init__(self, store: sqlite3.Connection, suppressed: Replacements) -> None:
+        self._store = store
+        self._former_names = FormerNames(suppressed) if suppressed else None
+        self._public_file = cache(self._without_names)
+
+    def rows(self, parts: list[int]) -> Iterator[tuple[int, bytes]]:
+        """An author's row goes with its document's, so a new paper changes one part."""
+        authors: dict[int, dict[str, int]] = defaultdict(dict)
+        query = f"SELECT path, number FROM register_authors WHERE number / {ROWS_A_PART} {AMONG}"
+        for path, number in self._store.execute(query, (listed(parts),)) if parts else ():
+            authors[number // ROWS_A_PART][path] = number
+        query = f"SELECT {register.COLUMNS} FROM register WHERE number BETWEEN ? AND ? ORDER BY 1"
+        for part in parts:
+            found = self._store.execute(query, (part * ROWS_A_PART, (part + 1) * ROWS_A_PART - 1))
+            entries = Entries([self._public(row) for row in starmap(Row, found)], authors[part])
+            lines = "".join(entries.lines())
+            yield part, (lines and register.HEADING + lines).encode()
+
+    def descriptions(self, source: str) -> bytes:
+        from sitegen.formats.redif import writer
+
+        query = f"""
+            SELECT file, data FROM records JOIN bodies USING (id)
+            WHERE file > ?1 || '/' AND file < ?1 || '0' AND {_IS_DESCRIPTION} ORDER BY file, id
+        """
+        files: dict[str, list[Record]] = defaultdict(list)
+        for file, data in self._store.execute(query, (f"{harvested.FOLDER}/{source}",)):
+            files[self._public_file(file)].append(msgpack.decode(data, type=Record))
+        texts = {file: "".join(writer.write(records)) for file, records in files.items()}
+        return json.encode(texts, order="sorted") + b"\n" if texts else b""
+
+    def _public(self, row: Row) -> Row:
+        row.source = layout.public_source(row.source)
+        row.file = self._public_file(row.file) if row.file and row.status == "listed" else ""
+        if self._former_names:
+            row.title = self._former_names.replaced(row.title)
+            row.marks = row.marks and self._without_former_authors(row)
+        return row
+
+    def _without_names(self, file: str) -> str:
+        public = layout.public_file(file)
+        if self._former_names and self._former_names.occur_in(public.replace("_", " ")):
+            return public.rpartition("/")[2]
+        return public
+
+    def _without_former_authors(self, row: Row) -> str:
+        """Marks are made before corrections, and a digest of a family name is soon guessed."""
+        query = "SELECT data FROM documents JOIN bodies ON id = record WHERE number = ?"
+        found = self._store.execute(query, (row.number,)).fetchone()
+        shown = marks.marks_of(msgpack.decode(found[0], type=Document), "") if found else ""
+        return " ".join(m for m in row.marks.split() if m[0] != marks.AUTHORS or m in shown)

@@ -1,0 +1,78 @@
+"""The files under `register/` in a site. `docs/history.md` describes them."""
+
+import hashlib
+import posixpath
+import re
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from sitegen.catalogue import harvested
+from sitegen.catalogue.harvested import Health
+
+VERSION = 1
+FOLDER = "register/"
+INDEX = f"{FOLDER}index.json"
+ROWS_A_PART = 1024
+
+_SOURCE = "source:"
+_STAND_IN = re.compile(r"from-site-([0-9a-f]{16})\.(?:jsonl|redif)")
+
+Descriptions = dict[str, str]
+"""A source's series, archives, people and institutions in ReDIF, by their `public_file`."""
+
+
+class Part(Struct, frozen=True):
+    path: Annotated[str, Meta(pattern=r"^register/[a-z0-9_-]{1,60}\.(?:tsv|json)$")]
+    sha256: Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$")]
+
+    @property
+    def holds_rows(self) -> bool:
+        return self.path.endswith(".tsv")
+
+
+class Index(Struct, frozen=True):
+    version: int
+    base_url: str
+    parts: list[Part]
+    sources: dict[str, Health]
+
+
+def rows_path(part: int) -> str:
+    return f"{FOLDER}rows-{part:05}.tsv"
+
+
+def descriptions_path(source: str) -> str:
+    return f"{FOLDER}source-{source.lower()}.json"
+
+
+def public_source(source: str) -> str:
+    return source.replace(f"{harvested.FOLDER}/", _SOURCE, 1)
+
+
+def local_source(source: str) -> str:
+    return source.replace(_SOURCE, f"{harvested.FOLDER}/", 1)
+
+
+def public_file(file: str) -> str:
+    """A digest of its name. A harvested file keeps its folders, which are those of its source."""
+    if harvested.source_of(file) == harvested.OWN:
+        return name_digest(file)
+    name = file.split("/", 2)[2]
+    return posixpath.join(posixpath.dirname(name), stood_for(name) or name_digest(name))
+
+
+def name_digest(name: str) -> str:
+    return hashlib.sha256(name.encode(errors="replace")).hexdigest()[:16]
+
+
+def stand_in(file: str, ending: str) -> str:
+    """Where in its source's folder the records of a `public_file` go when they come back."""
+    folder, digest = posixpath.split(file)
+    return posixpath.join(folder, f"from-site-{digest}{ending}")
+
+
+def stood_for(name: str) -> str:
+    """The digest of the name that a `stand_in` stands for. Nothing, for any other file."""
+    match = _STAND_IN.fullmatch(posixpath.basename(name))
+    return match[1] if match else ""

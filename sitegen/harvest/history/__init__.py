@@ -1,0 +1,1 @@
+"""Taking a site's history back from where it is published."""

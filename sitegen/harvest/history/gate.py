@@ -1,0 +1,84 @@
+"""The question that `deploy` asks: does this build remember all that the live site does?"""
+
+from contextlib import closing
+from pathlib import Path
+
+import msgspec
+
+from sitegen.catalogue.history import layout
+from sitegen.catalogue.history.layout import Index
+from sitegen.catalogue.register import Row
+from sitegen.errors import SitegenError
+from sitegen.harvest.errors import HarvestError
+from sitegen.harvest.history.live import LiveSite, NoIndexError, VacantError, entries_in
+from sitegen.harvest.limits import Limits
+from sitegen.harvest.network import Network
+
+_LIMITS = Limits()
+
+
+def refuse_forgetful_build(
+    output: Path,
+    base_url: str,
+    *,
+    is_first_deploy: bool = False,
+    are_targets_new: bool = False,
+    network: Network | None = None,
+    limits: Limits = _LIMITS,
+) -> None:
+    """Compares the two registers, so it also sees a deploy that came after the last harvest.
+
+    A host that has lost a site answers like one that never had it. So it takes a second witness
+    to a first deploy: the maintainer, or targets to which nothing was ever sent.
+    """
+    if not base_url:
+        return
+    built = _index_in(output, base_url)
+    with closing(LiveSite(base_url, network or Network(), limits)) as site:
+        try:
+            forgotten = _forgotten(site, built, output)
+        except HarvestError as error:
+            if isinstance(error, NoIndexError) and is_first_deploy:
+                return
+            if isinstance(error, VacantError) and are_targets_new:
+                return
+            raise _unavailable(error) from None
+    if forgotten:
+        raise SitegenError(
+            f"This build has forgotten or renumbered {len(forgotten):,} of the documents at"
+            f" {base_url}, such as {forgotten[0].path}. Nothing was sent. Run `sitegen harvest`,"
+            " which merges the site's history, and build again."
+        )
+
+
+def _index_in(output: Path, base_url: str) -> Index:
+    try:
+        return msgspec.json.decode((output / layout.INDEX).read_bytes(), type=Index)
+    except (FileNotFoundError, msgspec.DecodeError):
+        raise SitegenError(
+            f"{output} was not built for {base_url}. Nothing was sent. Build it again."
+        ) from None
+
+
+def _forgotten(site: LiveSite, built: Index, output: Path) -> list[Row]:
+    differing = [p for p in site.published().index.parts if p.holds_rows and p not in built.parts]
+    paths = {part.path for part in differing} & {part.path for part in built.parts}
+    ours = entries_in([(output / path).read_bytes() for path in paths], f"{output}/")
+    by_number = {row.number: row for row in ours.rows}
+    return [r for r in site.entries(differing).rows if not _remembers(by_number.get(r.number), r)]
+
+
+def _remembers(ours: Row | None, theirs: Row) -> bool:
+    if not ours or (ours.first_seen, ours.arrival) != (theirs.first_seen, theirs.arrival):
+        return False
+    return ours.path == theirs.path or (ours.status == "hidden") != (theirs.status == "hidden")
+
+
+def _unavailable(error: HarvestError) -> SitegenError:
+    remedy = error.remedy or "Check base_url, or try again when the site answers."
+    if isinstance(error, NoIndexError):
+        remedy += " If no register was ever published there, deploy with --first-deploy."
+    return SitegenError(
+        f"{error.url}: {error.reason} Without the site's history, a deploy could lose pages and"
+        f" announce old papers again. Nothing was sent. {remedy}"
+    )
