@@ -127,6 +127,8 @@ def _checked(settings: Settings) -> Settings:
 
 def _mistakes(settings: Settings) -> Iterator[tuple[str, str]]:
     yield from mistakes_in_columns(settings.columns)
+    if settings.mirrors and not settings.base_url:
+        yield "mirror[0].url", "A site with mirrors needs base_url, to name the origin in its pages"
     for index, source in enumerate(settings.sources):
         for name, mistake in mistakes(source, settings.sources[:index]):
             yield f"source[{index}].{name}", mistake
