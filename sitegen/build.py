@@ -25,6 +25,7 @@ from sitegen.pages.sitemaps import sitemaps
 from sitegen.pages.theme import Theme, find_theme
 from sitegen.progress import Progress
 from sitegen.publish.edition import Edition
+from sitegen.publish.history import History
 from sitegen.publish.ledger import Ledger
 from sitegen.publish.output import LOCK, Output
 from sitegen.search.index import Indexing
@@ -79,6 +80,7 @@ def _build(plan: Plan, settings: Settings, theme: Theme, progress: Progress) -> 
         content, catalogue = scan(plan.content), Catalogue(store)
         content.attachments += theme.static_files().values()
         intake = Intake.of(plan.content, content, settings)
+        history = History(store, plan.content, plan.cache, settings, intake.corrections)
         changes = update_documents(store, content, register_file, intake, workers)
         site = Site.of(settings, theme, plan.content, catalogue)
         edition = Edition(Output(plan.output), ledger, site.basis(changes.since))
@@ -89,8 +91,9 @@ def _build(plan: Plan, settings: Settings, theme: Theme, progress: Progress) -> 
         update_lists(store, changes, intake.corrections)
         if changes.register_changed and plan.keep_register:
             save_register(store, register_file)
+        changes.mark(history.edited())
         store.commit()
-        _publish(edition, Workshop(site, plan.cache), changes, indexing, workers)
+        _publish(edition, Workshop(site, plan.cache), changes, indexing, history, workers)
         found += [*_problems(store, content, plan), *stale_corrections(store, intake.corrections)]
         return Outcome(
             settings,
@@ -103,7 +106,12 @@ def _build(plan: Plan, settings: Settings, theme: Theme, progress: Progress) -> 
 
 
 def _publish(
-    edition: Edition, workshop: Workshop, changes: Changes, indexing: Indexing, workers: Workers
+    edition: Edition,
+    workshop: Workshop,
+    changes: Changes,
+    indexing: Indexing,
+    history: History,
+    workers: Workers,
 ) -> None:
     due = {EVERYTHING}
     if edition.is_incremental:
@@ -116,6 +124,7 @@ def _publish(
     jobs = edition.redo(due_jobs(workshop, due, of_index=False))
     pages = workers.map("Writing pages", partial(work, of_index=False), batches(jobs))
     due |= indexing.finish()
+    history.publish(edition, due)
     edition.record(pages)
     jobs = edition.redo(due_jobs(workshop, due, of_index=True))
     edition.record(workers.map("Writing the index", partial(work, of_index=True), batches(jobs)))

@@ -13,7 +13,7 @@ from sitegen.publish.writer import DRAFT, Writer, file_digest
 
 OWN_FOLDERS = """
     RePEc archives authors browse discussion feeds files institutions manifest pages papers records
-    reports resolve search series spare static subjects usage
+    register reports resolve search series spare static subjects usage
 """.split()
 """What the site does not need is removed from these; elsewhere, only what the manifest listed."""
 LOCK = ".sitegen-lock"
