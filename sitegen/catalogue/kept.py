@@ -31,7 +31,7 @@ def update_kept(
         stamp = ascii((own, suppressed)) if own else ""
         if stamp != note(store, f"kept:{folder}"):
             values, problems = _reader(folder)(own, FormerNames(suppressed))
-            changed |= _replace(store, folder, values)
+            changed |= replace_kept(store, folder, values)
             set_problems(store, f"{folder}:", problems)
             set_note(store, f"kept:{folder}", stamp)
     return changed
@@ -49,7 +49,7 @@ def _reader(folder: str) -> Reader:
     return read
 
 
-def _replace(store: sqlite3.Connection, folder: str, values: Mapping[str, object]) -> set[str]:
+def replace_kept(store: sqlite3.Connection, folder: str, values: Mapping[str, object]) -> set[str]:
     old = dict(store.execute("SELECT key, data FROM kept WHERE folder = ?", (folder,)))
     new = {key: msgpack.encode(value) for key, value in values.items()}
     changed = {key for key, _ in old.items() ^ new.items()}
