@@ -26,11 +26,15 @@ class FormerNames:
             (_pattern(parse_name(former)), str(parse_name(present)))
             for former, present in replacements
         ]
+        # A present name may hold a former one, and a record may have been corrected before.
+        self._spared = {present for _, present in self._patterns if self.occur_in(present)}
 
     def occur_in(self, text: str) -> bool:
         return any(pattern.search(text) for pattern, _ in self._patterns)
 
     def replaced(self, text: str, *, is_html: bool = False) -> str:
+        if spared := max((name for name in self._spared if name in text), default=""):
+            return spared.join(self.replaced(part, is_html=is_html) for part in text.split(spared))
         for pattern, present in self._patterns:
             name = html.escape(present, quote=False) if is_html else present
             text = pattern.sub(partial(_with_tags, name), text)
@@ -44,7 +48,7 @@ class FormerNames:
             return RichText(self.replaced(value.html, is_html=True))
         if isinstance(value, tuple):
             return tuple(map(self.replaced_within, value))
-        if isinstance(value, Struct):
+        if isinstance(value, Struct) and not (type(value) is Name and str(value) in self._spared):
             names = (name for name in value.__struct_fields__ if name not in _NOT_TEXT)
             fields = {name: self.replaced_within(getattr(value, name)) for name in names}
             return structs.replace(value, **fields)

@@ -44,7 +44,7 @@ def take_out(store: sqlite3.Connection, corrections: Corrections) -> list[Row]:
     for row in _rows(store, f"key {AMONG}", keys):
         if row.handle.lower() in hidden or row.status == "listed":
             before.append(row)
-            register.put(store, [_concealed(row) if row.handle.lower() in hidden else _gone(row)])
+            register.put(store, [concealed(row) if row.handle.lower() in hidden else _gone(row)])
             store.execute("DELETE FROM documents WHERE number = ?", (row.number,))
     return before
 
@@ -68,7 +68,7 @@ def is_hidden(store: sqlite3.Connection, handle: str) -> bool:
     return store.execute("SELECT 1 FROM register WHERE key = ?", (key,)).fetchone() is not None
 
 
-def _concealed(row: Row) -> Row:
+def concealed(row: Row) -> Row:
     handle, path = _digest(row.handle.lower()), concealed_path(row.path)
     kept = (row.first_seen, row.arrival, HIDDEN, row.identity, "", row.marks)
     return Row(row.number, handle, path, row.source, "", *kept)

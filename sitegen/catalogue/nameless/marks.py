@@ -4,6 +4,7 @@ A mark is a letter for the field, and the digest. The register keeps them, so th
 """
 
 import hashlib
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -17,6 +18,7 @@ TITLE, AUTHORS, YEAR, NUMBER, KEY, DOI, ADDRESS, ABSTRACT, PLACE = "taynkdubp"
 
 _WEIGHTS = {TITLE: 5, DOI: 4, KEY: 3, ADDRESS: 2, ABSTRACT: 2, NUMBER: 2, AUTHORS: 2}
 _IDENTIFYING = frozenset([KEY, DOI, ADDRESS, ABSTRACT])
+_CARRIED = re.compile(r"marks:([a-z0-9 ]{1,200})")
 _SIMILAR = 0.6
 _TOO_COMMON = 50
 """A mark that more records share picks out none, and comparing them all would take long."""
@@ -29,7 +31,18 @@ class Marked(NamedTuple):
     """A withdrawn document has to agree in more: it was not replaced a moment ago."""
 
 
+def key_carrying(marks: str) -> str:
+    """For a record that comes back from the site corrected, and with the handle that it got."""
+    return f"marks:{marks}"
+
+
+def carried_by(key: str) -> str:
+    return match[1] if (match := key and _CARRIED.fullmatch(key)) else ""
+
+
 def marks_of(document: Document, key: str) -> str:
+    if carried := carried_by(key):
+        return carried
     title = document.title.as_plain()
     values = {
         TITLE: fold(title) or title,

@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 from anyascii import anyascii
 
 from sitegen.catalogue import harvested
+from sitegen.catalogue.nameless.marks import carried_by
 from sitegen.formats.reading import Located
 from sitegen.model.handle import slug
 from sitegen.model.records import Archive, Document, Organisation, Series
@@ -29,7 +30,7 @@ _LONGEST_ITEM = 48
 
 
 def proposed_handles(records: list[Located], file: str, settings: Settings) -> Iterator[str]:
-    """One for each record; nothing for a record that has a handle."""
+    """One for each record; nothing for a record that has a handle of its own."""
     source = harvested.source_of(file)
     nameless = {
         at: (each.record, _series_code(each.record, source))
@@ -43,7 +44,7 @@ def proposed_handles(records: list[Located], file: str, settings: Settings) -> I
     restarting = {code for (code, _), some in years.items() if len(some) > 1}
     for at, each in enumerate(records):
         if at not in nameless:
-            yield ""
+            yield each.record.handle if carried_by(each.key) else ""
             continue
         document, code = nameless[at]
         item = _item(document, each.key)
