@@ -16,6 +16,7 @@ BOOSTS = (10, 5, 1, 3)
 FIRST_DOCUMENT = MAX_PAGES
 """Markdown pages have the ids below this; a document's id is this plus its accession number."""
 CARDS_PER_CHUNK = 8
+PORTAL_PAGE = "my-catalogue.html"
 
 WORDS, POSITIONS, TEXT_WORDS, TEXT_POSITIONS, EXACT, FACETS = (
     "words",

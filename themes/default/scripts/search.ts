@@ -2,6 +2,7 @@
 
 import { OfflinePanel } from "./offline/panel";
 import { type Options, type Results, Searcher } from "./search/searcher";
+import { element } from "./ui/dom";
 import { SearchPage } from "./ui/page";
 
 declare global {
@@ -19,5 +20,8 @@ searcher.index().catch(() => {});
 addEventListener("DOMContentLoaded", async () => {
   if (!document.getElementById("results")) return;
   await new SearchPage(searcher).start();
+  // The portal's buttons come last, so that the results never wait for them.
+  if (document.getElementById("save-search"))
+    document.head.append(element("script", { src: "static/follow.js" }));
   if (OfflinePanel.isPossible()) await new OfflinePanel(searcher.parts).start();
 });

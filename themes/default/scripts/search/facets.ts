@@ -22,7 +22,7 @@ export function names(index: Index): Promise<Names> {
 }
 
 /** Calls `visit` with each value of a kind, such as `date`, and each document that has it. */
-async function eachHolder(
+export async function eachHolder(
   index: Index,
   kind: string,
   visitor: (value: string) => ((id: number) => void) | undefined,

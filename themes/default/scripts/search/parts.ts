@@ -8,6 +8,8 @@ declare global {
   }
 }
 
+type Carrier = HTMLScriptElement & { delivery?: { name: string; data: unknown } };
+
 const TRUSTED_MS = 60_000;
 
 export class PartError extends Error {
@@ -18,12 +20,14 @@ export class PartError extends Error {
 
 export class Parts {
   private readonly loading = new Map<string, Promise<unknown>>();
-  private readonly delivered = new Map<string, unknown>();
-
   private since = Date.now();
 
-  constructor() {
-    window.sitegenPart = (name, data) => this.delivered.set(name, data);
+  /** `root` leads from the page to the root of the site. */
+  constructor(private readonly root = "") {
+    // A part is left on its own script element, so several bundles on a page can each load some.
+    window.sitegenPart = (name, data) => {
+      (document.currentScript as Carrier).delivery = { name, data };
+    };
   }
 
   load<T>(name: string): Promise<T> {
@@ -32,7 +36,7 @@ export class Parts {
 
   /** A script of the theme that only some queries need. It delivers itself as a part does. */
   code<T>(name: string): Promise<T> {
-    return this.once(name, () => this.byScript(name, `static/${name}.js`));
+    return this.once(name, () => byScript(name, `${this.root}static/${name}.js`));
   }
 
   /** A part that failed is asked for again the next time. */
@@ -49,9 +53,8 @@ export class Parts {
   async fresh<T>(name: string): Promise<T> {
     const file = `search/${name}.js`;
     try {
-      return (await (location.protocol === "file:"
-        ? this.byScript(name, file)
-        : byFetch(name, file))) as T;
+      const load = location.protocol === "file:" ? byScript : byFetch;
+      return (await load(name, this.root + file)) as T;
     } catch {
       throw new PartError(file);
     }
@@ -67,19 +70,18 @@ export class Parts {
   forgetIfOld(): void {
     if (Date.now() - this.since > TRUSTED_MS) this.forget();
   }
+}
 
-  private byScript(name: string, file: string): Promise<unknown> {
-    return new Promise((resolve, reject) => {
-      const script = document.createElement("script");
-      script.src = file;
-      script.onload = script.onerror = () => {
-        script.remove();
-        const data = this.delivered.get(name);
-        this.delivered.delete(name) ? resolve(data) : reject(new PartError(file));
-      };
-      document.head.append(script);
-    });
-  }
+function byScript(name: string, file: string): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const script: Carrier = document.createElement("script");
+    script.src = file;
+    script.onload = script.onerror = () => {
+      script.remove();
+      script.delivery?.name === name ? resolve(script.delivery.data) : reject(new PartError(file));
+    };
+    document.head.append(script);
+  });
 }
 
 /** Unlike a script tag, this can insist on revalidation, whatever headers the host sends. */

@@ -16,7 +16,7 @@ type Span = [start: number, end: number];
 export class Highlighter {
   private readonly initials: Set<string | undefined>;
 
-  static async of(answer: Answer, parts: Parts): Promise<Highlighter> {
+  static async of(answer: Pick<Answer, "clauses">, parts: Parts): Promise<Highlighter> {
     const terms = answer.clauses.map(({ term }) => term);
     return new Highlighter(new Set(terms), await stemmerFor(parts, terms.join("")));
   }

@@ -32,7 +32,8 @@ export function resultItem(card: Card, highlighter: Highlighter): HTMLElement {
       ...[...source, access(card)].flatMap((span) => [span, " "]),
     ),
   ];
-  return element("li", {}, ...lines.filter((line) => line !== false));
+  const names = { "data-handle": card.handle, "data-title": plainTitle(card) };
+  return element("li", names, ...lines.filter((line) => line !== false));
 }
 
 function byline({ authors }: Card): string {

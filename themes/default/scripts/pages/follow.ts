@@ -1,0 +1,56 @@
+// The portal's buttons on the other pages: where a template has left a place, and in search results.
+
+import { _ } from "../messages";
+import { Buttons, type Subject } from "../portal/buttons";
+import { type Kind, LONGEST_KEY } from "../portal/profile";
+import { Store } from "../portal/store";
+import { Parts } from "../search/parts";
+import { byId, element } from "../ui/dom";
+
+/** What decides which documents a search finds, as against their order or the page of them. */
+const SAVED = ["q", "in", "case", "year", "series", "type", "jel"];
+
+const root = new URL("..", (document.currentScript as HTMLScriptElement).src).href;
+const buttons = new Buttons(root, new Store(root), new Parts(root));
+
+for (const place of document.querySelectorAll<HTMLElement>("[data-follow], [data-read]")) {
+  const { follow, read = "", key = "", label = "", identifier = "" } = place.dataset;
+  place.append(
+    follow
+      ? buttons.follow({ kind: follow as Kind, key: key.toLowerCase(), label, identifier })
+      : buttons.read({ handle: read, path: key, title: label }),
+  );
+  place.hidden = false;
+}
+
+if (document.getElementById("save-search")) {
+  document.head.append(element("link", { rel: "stylesheet", href: `${root}static/portal.css` }));
+  new MutationObserver(joinSearch).observe(byId("status"), { childList: true });
+  joinSearch();
+}
+
+function joinSearch(): void {
+  const [search, place] = [savedSearch(), byId("save-search")];
+  place.replaceChildren(search ? buttons.follow(search, _("Follow this search")) : "");
+  place.hidden = !search;
+  for (const result of byId("results").querySelectorAll<HTMLElement>("li:not(:has(.toggle))")) {
+    const { handle, title = "" } = result.dataset;
+    const path = result.querySelector("a")?.getAttribute("href");
+    if (handle && path)
+      result.append(element("div", { class: "screen" }, buttons.read({ handle, path, title })));
+  }
+  buttons.refresh();
+}
+
+function savedSearch(): Subject | undefined {
+  const address = new URLSearchParams(location.search);
+  const values = SAVED.map((name) => [name, address.get(name)?.trim() ?? ""] as [string, string]);
+  const given = values.filter(([, value]) => value);
+  const key = new URLSearchParams(given).toString();
+  const label = given
+    .filter(([name]) => name !== "in" && name !== "case")
+    .map(([name, value]) => (name === "q" ? value : `${name}:${value}`))
+    .join(" ");
+  if (!label || address.get("similar") || key.length > LONGEST_KEY) return undefined;
+  return { kind: "search", key, label, identifier: "" };
+}

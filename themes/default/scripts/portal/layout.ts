@@ -1,0 +1,64 @@
+// The parts that the portal loads beside the index. `sitegen/pages/portal.py` is the other half.
+
+import type { Parts } from "../search/parts";
+import type { Mark } from "./profile";
+
+const CITATIONS_PER_PART = 64;
+
+export interface Summary {
+  latest: Mark;
+  /** The folders of pages that have a roll. */
+  rolls: string[];
+}
+
+/** What the page of an author or an institution stands for. */
+export interface Enrolled {
+  /** None at an address that has fallen out of use. */
+  name?: string;
+  numbers?: number[];
+  series?: string[];
+  identifiers?: string[];
+  others?: string[];
+  moved?: boolean;
+}
+
+export interface Report {
+  name: string;
+  path: string;
+  /** The latest first. */
+  issues: { date: string; numbers: number[] }[];
+}
+
+export type Format = "bib" | "ris";
+
+export function summary(parts: Parts): Promise<Summary> {
+  return parts.load("portal/summary");
+}
+
+export function report(parts: Parts, code: string): Promise<Report> {
+  return parts.load(`reports/${code}`);
+}
+
+/** A report's news is what it announces, however long the catalogue has had it. */
+export function announcements({ issues }: Report): Mark[] {
+  return issues.toReversed().flatMap(({ date, numbers }, at, all) => {
+    // A day's later issues sort after its first, as in `2004-05-17-001`.
+    const earlier = at - all.findIndex((issue) => issue.date === date);
+    const day = earlier ? `${date}-${String(earlier).padStart(3, "0")}` : date;
+    return numbers.map((number) => ({ number, day }));
+  });
+}
+
+export async function enrolled(parts: Parts, path: string): Promise<Enrolled> {
+  const cut = path.lastIndexOf("/");
+  const [folder, slug] = [path.slice(0, cut), path.slice(cut + 1, -".html".length)];
+  if (!(await summary(parts)).rolls.includes(folder)) return {};
+  const roll = await parts.load<Record<string, Enrolled>>(`portal/${folder}`);
+  return (Object.hasOwn(roll, slug) && roll[slug]) || {};
+}
+
+export async function citation(parts: Parts, number: number, format: Format): Promise<string> {
+  const chunk = Math.floor(number / CITATIONS_PER_PART);
+  const name = `portal/citations/${Math.floor(chunk / 1000)}/${chunk}`;
+  return (await parts.load<Record<number, Record<Format, string>>>(name))[number]?.[format] ?? "";
+}

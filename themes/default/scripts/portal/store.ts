@@ -1,0 +1,49 @@
+// The profile in the browser's storage.
+
+import { _ } from "../messages";
+import { emptyProfile, type Profile, ProfileError, parsed, written } from "./profile";
+
+export class Store {
+  private readonly key: string;
+
+  /** `root` is the address of the site: one origin may have several. */
+  constructor(root: string) {
+    this.key = `sitegen profile ${root}`;
+  }
+
+  /** As it is stored, whether or not it can be read. */
+  text(): string | null {
+    try {
+      return localStorage.getItem(this.key);
+    } catch {
+      throw new ProfileError(_("This browser does not let the site store anything."));
+    }
+  }
+
+  read(): Profile {
+    const text = this.text();
+    return text === null ? emptyProfile() : parsed(text);
+  }
+
+  /** It is read first, so neither another tab's changes nor a newer version are written over. */
+  change(edit: (profile: Profile) => unknown): void {
+    const profile = this.read();
+    edit(profile);
+    const text = written(profile);
+    try {
+      localStorage.setItem(this.key, text);
+    } catch {
+      throw new ProfileError(_("This browser’s storage is full or switched off."));
+    }
+  }
+
+  erase(): void {
+    localStorage.removeItem(this.key);
+  }
+
+  /** When another tab has changed it, or may have while this page lay in the history. */
+  watch(listener: () => void): void {
+    addEventListener("storage", ({ key }) => (key ?? this.key) === this.key && listener());
+    addEventListener("pageshow", ({ persisted }) => persisted && listener());
+  }
+}
