@@ -7,6 +7,7 @@ import hashlib
 import io
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -140,3 +141,12 @@ def folders_of(paths: Iterable[str]) -> set[str]:
         while (path := path.rpartition("/")[0]) and path not in folders:
             folders.add(path)
     return folders
+
+
+def files_for(site: Files) -> dict[str, bytes]:
+    """The parts and the index that list these files."""
+    lines: dict[int, list[tuple[str, str]]] = defaultdict(list)
+    for path in sorted(site):
+        lines[part_of(path)].append((path, site[path]))
+    parts = {part_path(part): listing(lines[part]) for part in sorted(lines.keys() - {OWN_PART})}
+    return parts | {INDEX: listing((path, digest_of(data)) for path, data in parts.items())}

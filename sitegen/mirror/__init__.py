@@ -1,0 +1,1 @@
+"""Copying a published site by its manifest."""
