@@ -1,12 +1,20 @@
 """The page of known copies."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from sitegen.model.site_file import SiteFile
+from sitegen.model.url import web_address
 from sitegen.pages.site import PageMaker, Renderer
 
 
+def mirrors_page(renderer: Renderer, _: str) -> Iterator[SiteFile]:
+    if mirrors := renderer.site.settings.mirrors:
+        copies = [(web_address(mirror.url), mirror) for mirror in mirrors]
+        yield renderer.page("mirrors.html", "mirrors.html", copies=copies)
+
+
 def every_key(renderer: Renderer) -> Iterable[str]:
-    return ()
+    return MAKERS
 
 
-MAKERS: dict[str, PageMaker] = {}
+MAKERS: dict[str, PageMaker] = {"mirrors": mirrors_page}
