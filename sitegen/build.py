@@ -20,6 +20,7 @@ from sitegen.catalogue.update import Changes, save_register, update_documents, u
 from sitegen.errors import UsageError
 from sitegen.jobs import EVERYTHING, Workshop, batches, due_jobs, run_batch
 from sitegen.model.problem import Problem
+from sitegen.pages import portal
 from sitegen.pages.site import Site
 from sitegen.pages.sitemaps import sitemaps
 from sitegen.pages.theme import Theme, find_theme
@@ -116,6 +117,7 @@ def _publish(
     due = {EVERYTHING}
     if edition.is_incremental:
         due = changes.keys | card_keys(changes.numbers) | edition.outdated_jobs(changes.keys)
+        due |= portal.dependants(changes.keys) if workshop.site.settings.portal else set()
     if not due:
         return
     edition.begin()

@@ -29,6 +29,8 @@ _WEIGHTS = {
     "series": 4,
     "access-year": 20,
     "authors": 20,
+    "portal-citations": 16,
+    "portal-roll": 8,
 }
 
 
