@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec import json, msgpack, structs
+from msgspec import json, msgpack
 
 from sitegen import formats
 from sitegen.catalogue import faults, harvested, keys, versions
@@ -13,6 +13,7 @@ from sitegen.catalogue.content import REDIF_ENDINGS, Content, ContentFile, forma
 from sitegen.catalogue.corrections.correcting import Corrector
 from sitegen.catalogue.corrections.entries import Corrections, load_corrections
 from sitegen.catalogue.entry import Entry
+from sitegen.catalogue.grants import in_network, under_handle
 from sitegen.catalogue.local_files import LocalFile, local_files
 from sitegen.catalogue.nameless.attaching import Holdings, attach
 from sitegen.catalogue.nameless.marks import marks_of
@@ -124,7 +125,7 @@ def prepare(intake: Intake, files: list[ContentFile]) -> list[Prepared]:
 def _prepared(
     file: ContentFile, intake: Intake, holdings: Holdings, corrector: Corrector
 ) -> Prepared:
-    reading = _read(file, intake.settings)
+    reading = in_network(_read(file, intake.settings), file.name, intake.settings)
     if intake.may_attach(file.name):
         reading = attach(reading, file.name, holdings)
     prepared = Prepared.nothing(file)
@@ -133,7 +134,7 @@ def _prepared(
     for (line, record, key, _), proposal in zip(reading.records, proposals, strict=True):
         marks, handle = "", record.handle
         if proposal and isinstance(record, Document):
-            marks, record = marks_of(record, key), structs.replace(record, handle=proposal)
+            marks, record = marks_of(record, key), under_handle(record, proposal, intake.settings)
             handle = intake.corrected.get(marks, "")
         if not corrector.hides(record):
             prepared.add(line, corrector.corrected(record, handle), intake, marks)

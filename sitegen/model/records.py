@@ -115,6 +115,11 @@ class Document(_Record, frozen=True):
     unrelated: tuple[str, ...] = ()
     """The handles of documents that a correction says are no versions of this one."""
     contact_email: str = ""
+    prepcode: str = ""
+    kept_by: str = ""
+    """The title of the node that keeps it, where that is one below this site."""
+    kept_at: str = ""
+    """Its page there, or a lite node's folder."""
 
     @property
     def online(self) -> bool:

@@ -11,15 +11,19 @@ from msgspec import Struct
 
 from sitegen.formats import READERS
 from sitegen.formats.reading import Hints
+from sitegen.model.namespace import overlap
+from sitegen.model.node import node_address
+from sitegen.settings.node import mistakes_in_namespaces
 
 SCHEMES = ("http", "https", "ftp")
-Kind = Literal["repec", "oai", "pages", "file"]
+Kind = Literal["repec", "oai", "pages", "file", "node"]
 
 _OWN_SETTINGS = {
     "repec": ("series", "archives", "mirror_files"),
     "oai": ("sets",),
     "pages": ("folders", "untagged_pages"),
     "file": ("format", "columns", "selectors"),
+    "node": ("namespaces",),
 }
 _FORMAT_NAMES = {"csl": "json", "csl-json": "json", "oai": "xml", "excel": "xlsx"}
 
@@ -58,6 +62,10 @@ class Source(Struct, frozen=True, forbid_unknown_fields=True):
     columns: dict[str, str] = msgspec.field(default_factory=dict)
     selectors: dict[str, str] = msgspec.field(default_factory=dict)
 
+    # node
+    namespaces: tuple[str, ...] = ()
+    """Those that we grant the child."""
+
     @property
     def folder(self) -> str:
         """Within the content folder."""
@@ -68,6 +76,11 @@ class Source(Struct, frozen=True, forbid_unknown_fields=True):
         """That `format` stands for."""
         name = self.format.lower().removeprefix(".")
         return name and "." + _FORMAT_NAMES.get(name, name)
+
+    @property
+    def node_url(self) -> str:
+        """Of a child. Unlike the address of any other source, it is published."""
+        return node_address(self.url)
 
     def hints(self) -> Hints:
         return Hints(self.charset, without_login(self.url), self.columns, self.selectors)
@@ -90,7 +103,7 @@ def suggestion(wrong: str, known: Collection[str], what: str) -> str:
     return f"Did you mean {close[0]}?" if close else f"The {what} are {', '.join(known)}."
 
 
-def mistakes(source: Source, earlier: Iterable[Source]) -> Iterator[Mistake]:
+def mistakes(source: Source, earlier: Collection[Source]) -> Iterator[Mistake]:
     if not re.fullmatch("[A-Za-z0-9][A-Za-z0-9_-]{0,39}", source.name):
         yield "name", "It names a folder, so use up to 40 ASCII letters, digits, - and _."
     if any(other.name.lower() == source.name.lower() for other in earlier):
@@ -107,6 +120,8 @@ def mistakes(source: Source, earlier: Iterable[Source]) -> Iterator[Mistake]:
         yield "charset", f'Unknown character set "{source.charset}".'
     yield from _mistakes_of_repec(source)
     yield from _mistakes_of_file(source)
+    if source.kind == "node":
+        yield from _mistakes_of_node(source, [each for each in earlier if each.kind == "node"])
 
 
 def mistakes_in_columns(columns: Collection[str]) -> Iterator[Mistake]:
@@ -142,6 +157,17 @@ def _mistakes_of_file(source: Source) -> Iterator[Mistake]:
     yield from mistakes_in_columns(source.columns)
     if source.selectors:
         yield from _mistakes_in_selectors(source)
+
+
+def _mistakes_of_node(source: Source, siblings: Iterable[Source]) -> Iterator[Mistake]:
+    if not source.node_url:
+        yield "url", 'Expected the folder of a site, like "https://example.org/papers/".'
+    if not source.namespaces:
+        yield "kind", 'Say what this child may supply, like namespaces = ["RePEc:exe"].'
+    yield from (("namespaces", each) for each in mistakes_in_namespaces(source.namespaces))
+    for other in siblings:
+        if shared := overlap(source.namespaces, other.namespaces):
+            yield "namespaces", f'"{shared}" is granted to the child "{other.name}" too.'
 
 
 def _mistakes_in_selectors(source: Source) -> Iterator[Mistake]:
