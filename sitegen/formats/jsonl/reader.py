@@ -1,4 +1,4 @@
-"""Lines of JSON as documents: exactly those that we wrote, and whatever a user's script meant."""
+"""Lines of JSON as records: exactly those that we wrote, and whatever a user's script meant."""
 
 import re
 from collections.abc import Callable
@@ -11,11 +11,24 @@ from sitegen.formats.draft import BAD_VALUE, Collector, Draft, document_type
 from sitegen.formats.names import parse_names
 from sitegen.formats.reading import DAMAGED, MAX_FIELD_CHARACTERS, Hints, Located, Reading
 from sitegen.model.date import Date, parse_date
+from sitegen.model.jel import parse_jel
 from sitegen.model.keywords import parse_keywords
-from sitegen.model.name import Name
+from sitegen.model.name import Name, parse_name
+from sitegen.model.orcid import parse_orcid
 from sitegen.model.parallels import named_language
 from sitegen.model.problem import quoted
-from sitegen.model.records import Authorship, Document, File, Organisation, Pairs, Parallel
+from sitegen.model.records import (
+    Archive,
+    Authorship,
+    Document,
+    File,
+    Institution,
+    Organisation,
+    Pairs,
+    Parallel,
+    Person,
+    Series,
+)
 from sitegen.model.text import RichText
 from sitegen.model.url import file_address, web_address
 
@@ -24,6 +37,11 @@ T = TypeVar("T")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
 _TEXTS = [field.name for field in msgspec.structs.fields(Document) if field.type is str]
 _CHECKED_BY_DRAFT = ("doi", "language")
+_ADDRESSES = ("url", "homepage", "order_homepage")
+_Description = Series | Archive | Person | Institution
+_DESCRIPTIONS: dict[str, type[_Description]] = {
+    kind.__name__.lower(): kind for kind in (Series, Archive, Person, Institution)
+}
 
 
 def read(data: bytes, file: str, hints: Hints) -> Reading:
@@ -49,6 +67,9 @@ class _Line:
         self._files = self._list("files", _file)
 
     def add(self) -> None:
+        if kind := _DESCRIPTIONS.get(str(self._fields.get("record"))):
+            self._add_description(kind)
+            return
         draft = self._draft()
         document = replace(self._collector.document(draft), **self._exact_values())
         located = Located(self._number, document, draft.key, tuple(draft.local_files))
@@ -56,6 +77,34 @@ class _Line:
             self._collector.reading.records.append(located)
         else:
             self._collector.keep(located)
+
+    def _add_description(self, kind: type[_Description]) -> None:
+        values = {name: self._described(kind, name) for name in kind.__struct_fields__}
+        if values["handle"]:
+            record = kind(**{name: value for name, value in values.items() if value})
+            self._collector.reading.records.append(Located(self._number, record))
+        else:
+            message, remedy = f"The {kind.__name__.lower()} has no handle.", "Give it one."
+            self._collector.report(DAMAGED, self._number, message, remedy=remedy)
+
+    def _described(self, kind: type[_Description], name: str) -> Any:
+        match name:
+            case "name" if kind is Person:
+                parts = {part: self._get(part, _text) or "" for part in Name.__struct_fields__}
+                return Name(**parts) if parts["family"] else self._get(name, _name)
+            case "description":
+                return self._rich(name)
+            case "keywords":
+                return self._keywords()
+            case "jel":
+                return tuple(parse_jel(" ".join(self._list(name, _text)))[0])
+            case "editors":
+                return self._people(name)
+            case "providers" | "workplaces" | "units":
+                return tuple(self._list(name, _organisation))
+            case "classifications" | "local_fields" | "related":
+                return self._get(name, _pairs)
+        return _checked(name, self._get(name, _text) or "")
 
     def _draft(self) -> Draft:
         draft = Draft(
@@ -81,16 +130,20 @@ class _Line:
             "order_url": web_address(texts["order_url"] or ""),
             "title": self._rich("title"),
             "abstract": self._rich("abstract"),
-            "authors": tuple(p for people in self._list("authors", _people) for p in people),
-            "editors": tuple(p for people in self._list("editors", _people) for p in people),
+            "authors": self._people("authors"),
+            "editors": self._people("editors"),
             "providers": tuple(self._list("providers", _organisation)),
             "parallels": tuple(self._list("parallels", self._parallel)),
             "revised": tuple(self._list("revised", _date)),
             "keywords": self._keywords(),
+            "unrelated": tuple(self._list("unrelated", _text)),
             "files": tuple(file for file in files if file.url),
             **{n: self._get(n, _pairs) for n in ("classifications", "local_fields", "related")},
         }
         return {name: value for name, value in values.items() if value}
+
+    def _people(self, role: str) -> tuple[Authorship, ...]:
+        return tuple(person for people in self._list(role, _people) for person in people)
 
     def _parallel(self, value: Any) -> Parallel:
         inner = _Line(_typed(value, dict), self._number, self._collector)
@@ -146,6 +199,21 @@ def _texts(value: Any, kind: type[msgspec.Struct]) -> dict[str, str]:
     if "homepage" in texts:
         texts["homepage"] = web_address(texts["homepage"])
     return texts
+
+
+def _checked(name: str, text: str) -> str:
+    """A text of a series, an archive or a person, some of which become links."""
+    if name in _ADDRESSES:
+        return web_address(text)
+    if name == "type":
+        return document_type(text)
+    if name == "orcid":
+        return parse_orcid(text)
+    return text.replace(" ", "") if name == "handle" else text
+
+
+def _name(value: Any) -> Name:
+    return parse_name(_text(value))
 
 
 def _date(value: Any) -> Date:

@@ -1,69 +1,117 @@
-"""Documents as lines of JSON, which hold all of them, private fields too."""
+"""Records as lines of JSON, which hold all that they are given, private fields too."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import compress
+from operator import attrgetter
+from typing import Any
 
-from msgspec import json, to_builtins
+from msgspec import json, structs, to_builtins
 
+from sitegen.formats.plainness import is_plain
 from sitegen.model.handle import series_of
-from sitegen.model.records import Authorship, Document, Parallel
+from sitegen.model.name import Name
+from sitegen.model.records import Authorship, Document, Parallel, Record
 from sitegen.model.reference import Reference
 from sitegen.model.text import RichText
+
+Fields = dict[str, object]
+
+_ENCODER = json.Encoder()
+_ALWAYS = ("handle", "type", "title", "authors", "abstract", "date", "keywords", "jel", "files")
+_OPTIONAL = [name for name in Document.__struct_fields__ if name not in _ALWAYS]
+_OPTIONAL_VALUES = attrgetter(*_OPTIONAL)
 
 
 def write(references: Iterable[Reference]) -> Iterator[str]:
     for reference in references:
-        document = reference.document
-        yield _line(document, {"series": series_of(document.handle), "path": reference.path})
+        yield lines_of([reference]).decode()
+
+
+def lines_of(references: Iterable[Reference]) -> bytes:
+    return _ENCODER.encode_lines(
+        [
+            _document(each.document, series=series_of(each.document.handle), path=each.path)
+            for each in references
+        ]
+    )
 
 
 def line_of(document: Document, key: str = "") -> str:
     """A line, with its line break, that the reader reads as this document and key."""
-    return _line(document, {"key": key} if key else {})
+    fields = _document(document, key=key) if key else _document(document)
+    return _ENCODER.encode_lines([fields]).decode()
 
 
-def _line(document: Document, more: dict[str, str]) -> str:
-    always = {
+def descriptions(records: Iterable[Record]) -> bytes:
+    """Series, archives, people and institutions. The `record` of each line says which."""
+    return _ENCODER.encode_lines(map(_description, records))
+
+
+def _document(document: Document, **more: str) -> Fields:
+    title, abstract = document.title, document.abstract
+    fields: Fields = {
         "handle": document.handle,
         "type": document.type,
-        "title": document.title.as_plain(),
-        "authors": [_person(author) for author in document.authors],
-        "abstract": document.abstract.as_plain(),
+        "title": title.html,
+        "authors": _people(document.authors),
+        "abstract": abstract.html,
         "date": document.date.as_iso() if document.date else None,
         "keywords": document.keywords,
         "jel": document.jel,
         "files": document.files,
         **more,
     }
-    optional = to_builtins(document) | {
-        "record": None,
-        "editors": [_person(editor) for editor in document.editors],
-        "revised": [date.as_iso() for date in document.revised],
-        "parallels": [_parallel(each) for each in document.parallels],
-        "title_html": _html_if_needed(document.title),
-        "abstract_html": _html_if_needed(document.abstract),
-    }
-    filled = {name: value for name, value in optional.items() if value and name not in always}
-    return json.encode(always | filled).decode() + "\n"
+    for name in compress(_OPTIONAL, _OPTIONAL_VALUES(document)):
+        value = getattr(document, name)
+        fields[name] = _SHAPES[name](value) if name in _SHAPES else value
+    if not is_plain(title.html + abstract.html):
+        fields |= _rich("title", title) | _rich("abstract", abstract)
+    return fields
 
 
-def _parallel(parallel: Parallel) -> dict[str, object]:
-    values = {
-        "language": parallel.language,
-        "title": parallel.title.as_plain(),
-        "title_html": _html_if_needed(parallel.title),
-        "abstract": parallel.abstract.as_plain(),
-        "abstract_html": _html_if_needed(parallel.abstract),
-        "keywords": parallel.keywords,
-    }
-    return {name: value for name, value in values.items() if value}
+def _description(record: Record) -> Fields:
+    return {"record": type(record).__name__.lower(), **_filled(record)}
 
 
-def _html_if_needed(text: RichText) -> str:
-    return "" if RichText.from_source(text.as_plain()) == text else text.html
+def _filled(owner: Record | Parallel) -> Fields:
+    fields: Fields = {}
+    for name in compress(owner.__struct_fields__, structs.astuple(owner)):
+        match value := getattr(owner, name):
+            case RichText():
+                fields |= _rich(name, value)
+            case Name():
+                fields |= _name(value)
+            case _:
+                fields[name] = _SHAPES[name](value) if name in _SHAPES else value
+    return fields
 
 
-def _person(person: Authorship) -> dict[str, object]:
-    name = person.name
-    details = {field: value for field, value in to_builtins(person).items() if field != "name"}
-    suffix = {"suffix": name.suffix} if name.suffix else {}
-    return {"name": str(name), "given": name.given, "family": name.family, **suffix, **details}
+def _rich(name: str, text: RichText) -> Fields:
+    """The HTML is given only where the plain text would not read back as the same."""
+    plain = text.as_plain()
+    if "<" not in text.html and (is_plain(plain) or RichText.from_source(plain) == text):
+        return {name: plain}
+    return {name: plain, f"{name}_html": text.html}
+
+
+def _people(people: tuple[Authorship, ...]) -> list[Fields]:
+    return [
+        _name(person.name)
+        if person == Authorship(person.name)
+        else to_builtins(person) | _name(person.name)
+        for person in people
+    ]
+
+
+def _name(name: Name) -> Fields:
+    fields: Fields = {"name": str(name), "given": name.given, "family": name.family}
+    if name.suffix:
+        fields["suffix"] = name.suffix
+    return fields
+
+
+_SHAPES: dict[str, Callable[[Any], object]] = {
+    "editors": _people,
+    "revised": lambda dates: [date.as_iso() for date in dates],
+    "parallels": lambda parallels: [_filled(each) for each in parallels],
+}

@@ -1,58 +1,78 @@
-"""Records to ReDIF that reads back as the same records."""
+"""Records to ReDIF that reads back as the same records.
+
+A site writes every record, so a template is a flat list of openings and values by turns, and one
+look at all its values tells whether any needs escaping.
+"""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from itertools import compress
+from operator import attrgetter
 from typing import Any
 
+from msgspec import Struct, structs
+
+from sitegen.formats.plainness import is_plain
 from sitegen.formats.redif.parallels import spelling
-from sitegen.formats.redif.spec import SLOTS, UNITS, Slot
-from sitegen.model.date import MONTHS
-from sitegen.model.records import Authorship, Document, Institution, Person, Record, Series
+from sitegen.formats.redif.spec import SLOTS, SPELLINGS, UNITS
+from sitegen.model.date import MONTHS, Date
+from sitegen.model.name import Name
+from sitegen.model.records import Authorship, Document, Organisation, Pairs, Parallel, Record
 from sitegen.model.text import RichText, plain_source
 
-Line = tuple[str, str | RichText]
+Fields = list[str]
+_Step = Callable[[Any], Iterable[str]]
 
 _FIRST = ("title", "name", "authors", "editors", "abstract")
 _LAST = ("jel", "classifications", "local_fields", "handle")
-_LIKE_A_FIELD = re.compile(r"(?i)(-[a-z]+|handle):")
+_ENDINGS = {"-type", *(name[name.rfind("-") :] for name in SPELLINGS if "-" in name), "handle"}
+# A colon that would make the reader see two fields on a line. Colons are quick to find, and a
+# look behind them needs endings of one length.
+_LIKE_A_FIELD = re.compile(
+    ":(?i:{})".format(
+        "|".join(
+            f"(?<=(?:{'|'.join(sorted(each for each in _ENDINGS if len(each) == length))}):)"
+            for length in sorted(set(map(len, _ENDINGS)))
+        )
+    )
+)
 
 
-def _by_attribute(slots: dict[str, Slot]) -> dict[tuple[str, bool, str], str]:
-    """The first spelling of each attribute that RePEc accepts."""
-    spellings: dict[tuple[str, bool, str], str] = {}
-    for slot in slots.values():
-        if slot.official:
-            spellings.setdefault((slot.cluster, slot.in_workplace, slot.attribute), slot.spelling)
-    return spellings
+class _Html(str):
+    """A value that is markup already."""
 
-
-_SPELLINGS = {template_type: _by_attribute(slots) for template_type, slots in SLOTS.items()}
+    __slots__ = ()
 
 
 def write(records: Iterable[Record]) -> Iterator[str]:
-    for record in records:
-        template_type = (
-            record.type if isinstance(record, Document) else type(record).__name__.lower()
-        )
-        lines = (_line(name, value) for name, value in _Fields(template_type).of(record) if value)
-        yield f"Template-Type: ReDIF-{template_type.title()} 1.0\n{''.join(lines)}\n"
+    return map(template, records)
 
 
-def _line(name: str, value: str | RichText) -> str:
-    text = value.as_source() if isinstance(value, RichText) else plain_source(value)
-    if " " in text or "template-type" in text.lower():  # It must not read as two fields on a line.
-        text = _LIKE_A_FIELD.sub(_defused, text)
-    return f"{name}: {text}\n"
+def template(record: Record) -> str:
+    kind = record.type if isinstance(record, Document) else type(record).__name__.lower()
+    fields = _layout(kind, type(record)).fields(record)
+    values = " ".join(fields[1::2])
+    if not is_plain(values) or _LIKE_A_FIELD.search(values):
+        fields[1::2] = map(_source, fields[1::2])
+    return f"Template-Type: ReDIF-{kind.title()} 1.0{''.join(fields)}\n\n"
 
 
-def _defused(match: re.Match[str]) -> str:
-    names = (name for slots in SLOTS.values() for name in slots)
-    ending = match[1].lower()
-    return (
-        f"{match[1]}&#58;"
-        if ending == "-type" or any(n.endswith(ending) for n in names)
-        else match[0]
-    )
+def _source(value: str) -> str:
+    if not is_plain(value):
+        text = RichText(value).as_source() if isinstance(value, _Html) else plain_source(value)
+        value = text if text.isprintable() else " ".join(text.split())
+    if ":" in value and (" " in value or "template-type" in value.lower()):
+        return _LIKE_A_FIELD.sub("&#58;", value)
+    return value
+
+
+def _opening(name: str) -> str:
+    return f"\n{name}: "
+
+
+def _filled(pairs: Iterable[tuple[str, str]]) -> Fields:
+    return [each for name, value in pairs if value for each in (_opening(name), value)]
 
 
 def _keywords(keywords: tuple[str, ...]) -> str:
@@ -60,78 +80,122 @@ def _keywords(keywords: tuple[str, ...]) -> str:
     return "; ".join(keywords * 2 if len(keywords) == 1 and "," in keywords[0] else keywords)
 
 
-class _Fields:
-    def __init__(self, template_type: str) -> None:
-        self._type = template_type
-        self._spellings = _SPELLINGS[template_type]
+def _parallels(parallels: tuple[Parallel, ...]) -> Fields:
+    return _filled(
+        (spelling(attribute, each.language), value)
+        for each in parallels
+        for attribute, value in (
+            ("title", _Html(each.title.html)),
+            ("abstract", _Html(each.abstract.html)),
+            ("keywords", _keywords(each.keywords)),
+        )
+    )
 
-    def of(self, record: Record) -> Iterator[Line]:
-        attributes = [a for a in _FIRST if hasattr(record, a)]
-        attributes += [a for a in record.__struct_fields__ if a not in _FIRST + _LAST]
-        for attribute in [*attributes, *_LAST]:
-            if value := getattr(record, attribute):
-                yield from self._attribute(record, attribute, value)
 
-    def _attribute(self, record: Record, attribute: str, value: Any) -> Iterator[Line]:
-        match attribute, record:
-            case "type", Series():
-                yield "Type", f"ReDIF-{value.title()}"
-            case "name", Person(name=name):
-                yield from [("Name-Full", str(name)), ("Name-First", name.given)]
-                yield from [("Name-Last", name.family), ("Name-Suffix", name.suffix)]
-            case "units", Institution():
-                for level, unit in zip(UNITS, value, strict=False):
-                    yield from self._cluster(level, unit)
-            case "authors" | "editors" | "providers" | "workplaces" | "files", _:
-                for cluster in value:
-                    yield from self._cluster(attribute, cluster)
-            case "related" | "classifications", _:
-                yield from ((self._accepted(name), text) for name, text in value)
-            case "local_fields", _:
-                yield from value
-            case "date", Document():
-                yield from self._date(record)
-            case "revised", _:
-                yield from ((self._name("revised"), date.as_iso()) for date in value)
-            case "keywords", _:
-                yield "Keywords", _keywords(value)
-            case "parallels", _:
-                for each in value:
-                    yield spelling("title", each.language), each.title
-                    yield spelling("abstract", each.language), each.abstract
-                    yield spelling("keywords", each.language), _keywords(each.keywords)
-            case "jel", _:
-                yield "Classification-JEL", ", ".join(value)
-            case _ if attribute not in ("type", "unrelated"):
-                yield self._name(attribute), value
+def _person_name(name: Name) -> Fields:
+    names = ("Name-Full", "Name-First", "Name-Last", "Name-Suffix")
+    return _filled(zip(names, (str(name), name.given, name.family, name.suffix), strict=True))
 
-    def _date(self, document: Document) -> Iterator[Line]:
-        if date := document.date:
-            by_year = self._type in ("article", "book", "chapter")
-            if by_year:
-                yield from [
-                    ("Year", str(date.year)),
-                    ("Month", MONTHS[date.month - 1] if date.month else ""),
-                ]
-            if date.day or not by_year:
-                yield self._name("creation_date"), date.as_iso()
 
-    def _cluster(self, cluster: str, item: Any, *, in_workplace: bool = False) -> Iterator[Line]:
-        values = {attribute: getattr(item, attribute) for attribute in item.__struct_fields__}
-        workplaces = values.pop("workplaces", ())
-        if isinstance(item, Authorship):
-            values = {"name": "", "given": item.name.given, "family": item.name.family} | values
-            values["name"] = str(item.name)
-        elif not values.get("name", True):
-            values["name"] = " "  # An empty key still starts the cluster.
-        for attribute, value in values.items():
-            if value:
-                yield self._spellings[cluster, in_workplace, attribute], value
-        for workplace in workplaces:
-            yield from self._cluster(cluster, workplace, in_workplace=True)
+class _Layout:
+    """The fields of one type of template, in order, and how each is written."""
 
-    def _name(self, attribute: str) -> str:
-        return self._spellings["", False, attribute]
+    def __init__(self, kind: str, record_class: type[Record]) -> None:
+        self._kind = kind
+        self._openings: dict[tuple[str, bool], dict[str, str]] = {}
+        for slot in SLOTS[kind].values():
+            if slot.official:  # The first spelling of each attribute that RePEc accepts.
+                openings = self._openings.setdefault((slot.cluster, slot.in_workplace), {})
+                openings.setdefault(slot.attribute, _opening(slot.spelling))
+        self._own = self._openings["", False]
+        unwritten = ("type", "unrelated") if record_class is Document else ()
+        held = [name for name in record_class.__struct_fields__ if name not in unwritten]
+        order = dict.fromkeys([*_FIRST, *(name for name in held if name not in _LAST), *_LAST])
+        attributes = [name for name in order if name in held]
+        self._values = attrgetter(*attributes)
+        self._steps = [(name, self._step(name)) for name in attributes]
 
-    def _accepted(self, name: str) -> str:
-        return name if SLOTS[self._type][name.lower()].official else f"X-{name}"
+    def fields(self, record: Record) -> Fields:
+        fields: Fields = []
+        for attribute, step in compress(self._steps, self._values(record)):
+            value = getattr(record, attribute)
+            fields += step(value) if step else (self._own[attribute], value)
+        return fields
+
+    def _step(self, attribute: str) -> _Step | None:
+        """Nothing, for a text that is written as it is."""
+        own = self._own
+        steps: dict[str, _Step | None] = {
+            "authors": partial(self._people, "authors"),
+            "editors": partial(self._people, "editors"),
+            "files": partial(self._clusters, "files"),
+            "providers": partial(self._clusters, "providers"),
+            "workplaces": partial(self._clusters, "workplaces"),
+            "units": self._units,
+            "date": self._date,
+            "related": self._pairs,
+            "classifications": self._pairs,
+            "local_fields": _filled,
+            "parallels": _parallels,
+            "name": _person_name if self._kind == "person" else None,
+            "type": lambda kind: (own["type"], f"ReDIF-{kind.title()}"),
+            "keywords": lambda keywords: (own["keywords"], _keywords(keywords)),
+            "jel": lambda codes: (own["jel"], ", ".join(codes)),
+            "revised": lambda dates: [x for d in dates for x in (own["revised"], d.as_iso())],
+        }
+        if attribute in ("title", "abstract", "description"):
+            return lambda text: (own[attribute], _Html(text.html))
+        return steps.get(attribute)
+
+    def _date(self, date: Date) -> Fields:
+        exact = [self._own["creation_date"], date.as_iso()]
+        if self._kind in ("paper", "software"):
+            return exact
+        month = ["\nMonth: ", MONTHS[date.month - 1]] if date.month else []
+        return ["\nYear: ", str(date.year), *month, *(exact if date.day else ())]
+
+    def _pairs(self, pairs: Pairs) -> Fields:
+        """Of a record from elsewhere, a name may be one that ReDIF does not have."""
+        slots = SLOTS[self._kind]
+        return _filled(
+            (name if (slot := slots.get(name.lower())) and slot.official else f"X-{name}", text)
+            for name, text in pairs
+        )
+
+    def _people(self, role: str, people: tuple[Authorship, ...]) -> Fields:
+        openings = self._openings[role, False]
+        full, given, family = openings["name"], openings["given"], openings["family"]
+        fields: Fields = []
+        for person in people:
+            if (name := person.name).given:
+                fields += (full, str(name), given, name.given, family, name.family)
+            else:
+                fields += (full, str(name), family, name.family)
+            if person != Authorship(name):
+                fields += _texts(person, openings)
+                fields += self._clusters(role, person.workplaces, in_workplace=True)
+        return fields
+
+    def _units(self, units: tuple[Organisation, ...]) -> Fields:
+        levels = zip(UNITS, units, strict=False)
+        return [each for level, unit in levels for each in self._clusters(level, [unit])]
+
+    def _clusters(self, cluster: str, items: Iterable[Any], *, in_workplace: bool = False) -> Fields:
+        openings = self._openings[cluster, in_workplace]
+        fields: Fields = []
+        for item in items:
+            if cluster != "files" and not item.name:
+                fields += (openings["name"], "")  # An empty key still starts the cluster.
+            fields += _texts(item, openings)
+        return fields
+
+
+def _texts(item: Struct, openings: dict[str, str]) -> Fields:
+    fields: Fields = []
+    for attribute in compress(item.__struct_fields__, structs.astuple(item)):
+        if attribute in openings and isinstance(value := getattr(item, attribute), str):
+            fields += (openings[attribute], value)
+    return fields
+
+
+_layout = cache(_Layout)
