@@ -7,8 +7,10 @@ from sitegen.catalogue import keys
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.model import handle
 from sitegen.model.site_file import SiteFile
-from sitegen.pages import citations, institutions
+from sitegen.pages import institutions
 from sitegen.pages.chart import year_chart
+from sitegen.pages.sharing import documents as shared
+from sitegen.pages.sharing import layout, listings
 from sitegen.pages.site import Link, Renderer
 from sitegen.pages.translation import N_
 from sitegen.pages.years import by_year, opening_entries, year_pages, years_of
@@ -24,6 +26,8 @@ def series_page(renderer: Renderer, name: str) -> Iterator[SiteFile]:
     if about := catalogue.about(key := f"series:{name}"):
         series = catalogue.series(name)
         documents = _documents(renderer, key, handle.series_path(name), name_series=False)
+        pieces = layout.pieces(catalogue, name, documents["total"])
+        in_repec = pieces and renderer.site.settings.sharing.is_in_repec(name)
         neighbours = (
             ((N_("Continues"), series.predecessor), (N_("Continued by"), series.followup))
             if series
@@ -41,17 +45,20 @@ def series_page(renderer: Renderer, name: str) -> Iterator[SiteFile]:
             ],
             trail=[archive_link(catalogue, handle.archive_of(name))],
             institutions=institutions.paths_of(catalogue, series.providers if series else ()),
-            offers=citations.offers(name, documents["years"]),
+            pieces=pieces,
+            repec_listing=in_repec and layout.series_folder(name) + listings.PAGE,
             **documents,
         )
-        yield from citations.of_series(renderer, name, documents["years"])
+        yield from shared.of_series(renderer, name, documents["total"])
+        if in_repec:
+            yield listings.of_series(renderer, series_link(catalogue, name), pieces)
 
 
 def series_year_pages(renderer: Renderer, name: str) -> Iterator[SiteFile]:
     catalogue, series = renderer.catalogue, name.rpartition(":")[0]
     trail = [archive_link(catalogue, handle.archive_of(series)), series_link(catalogue, series)]
     yield from year_pages(renderer, key := f"series-year:{name}", trail, name_series=False)
-    yield from citations.of_year(renderer, key)
+    yield from shared.of_year(renderer, key)
 
 
 def archive_page(renderer: Renderer, name: str) -> Iterator[SiteFile]:
@@ -59,6 +66,8 @@ def archive_page(renderer: Renderer, name: str) -> Iterator[SiteFile]:
     if about := catalogue.about(key := f"archive:{name}"):
         archive = catalogue.archive(name)
         children = sorted(catalogue.children(key), key=lambda child: handle.slug(child.label))
+        if in_repec := listings.has_archive(renderer, name):
+            yield listings.of_archive(renderer, archive_link(catalogue, name), name)
         yield renderer.page(
             "archive.html",
             handle.archive_path(name),
@@ -66,6 +75,7 @@ def archive_page(renderer: Renderer, name: str) -> Iterator[SiteFile]:
             handle=archive.handle if archive else handle.spelt(name),
             archive=archive,
             other_descriptions=about.records[1:],
+            repec_listing=in_repec and layout.archive_folder(name) + listings.PAGE,
             series=[
                 (Link(handle.series_path(child.name), child.label), child.documents)
                 for child in children

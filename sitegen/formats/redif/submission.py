@@ -3,15 +3,42 @@
 from msgspec import structs
 
 from sitegen.model.name import Name
-from sitegen.model.records import Archive, Authorship, Document, Record, Series
+from sitegen.model.parallels import evident_language, script_of
+from sitegen.model.records import Archive, Authorship, Document, Parallel, Record, Series
 from sitegen.model.url import is_local
 
 EXAMPLE_URL = "https://example.org/"
 EXAMPLE_EMAIL = "maintainer@example.org"
 
 
+def english_part(document: Document) -> Document:
+    """A record in one language: English where it has that, and else its first."""
+    if not document.parallels:
+        return document
+    alone = structs.replace(document, parallels=())
+    english = next((each for each in document.parallels if _is_english(each, document)), None)
+    if english is None or (document.title_language == "en" and document.title):
+        return alone
+    keeps_abstract = not english.abstract and evident_language(alone.abstract.as_plain()) == "en"
+    return structs.replace(
+        alone,
+        title=english.title or document.title,  # RePEc takes no record without one.
+        abstract=document.abstract if keeps_abstract else english.abstract,
+        keywords=english.keywords,
+    )
+
+
+def _is_english(parallel: Parallel, document: Document) -> bool:
+    """Of two unnamed languages, that in Latin letters is there for readers of English."""
+    if parallel.language:
+        return parallel.language == "en"
+    scripts = [script_of(each.title.as_plain()) for each in (parallel, document)]
+    is_latin = scripts[0] == "LATIN" and scripts[1] != "LATIN"
+    return is_latin or evident_language(parallel.abstract.as_plain()) == "en"
+
+
 def fit_for_repec(record: Record, base_url: str) -> Record:
-    """Where the settings do not say, the reserved example domain stands in."""
+    """For an export, never for a site: where the settings do not say, an example stands in."""
     base_url = base_url or EXAMPLE_URL
     if isinstance(record, Archive):
         record = structs.replace(record, url=f"{base_url}RePEc/{record.handle.rpartition(':')[2]}/")

@@ -180,7 +180,9 @@ class _Layout:
         levels = zip(UNITS, units, strict=False)
         return [each for level, unit in levels for each in self._clusters(level, [unit])]
 
-    def _clusters(self, cluster: str, items: Iterable[Any], *, in_workplace: bool = False) -> Fields:
+    def _clusters(
+        self, cluster: str, items: Iterable[Any], *, in_workplace: bool = False
+    ) -> Fields:
         openings = self._openings[cluster, in_workplace]
         fields: Fields = []
         for item in items:

@@ -3,16 +3,17 @@ import shutil
 
 import pytest
 
-from sitegen.pages import citations
+from sitegen.pages.sharing import layout
 from tests.support.project import SERIES, Project, differences, paper, stamps
 
 PAGE = "series/abc/wpaper.html"
+FOLDER = "RePEc/abc/wpaper"
 
 
 @pytest.fixture
 def small_files(monkeypatch):
-    monkeypatch.setattr(citations, "WHOLE_SERIES", 4)
-    monkeypatch.setattr(citations, "FILE_LENGTH", 2)
+    monkeypatch.setattr(layout, "WHOLE_SERIES", 4)
+    monkeypatch.setattr(layout, "FILE_LENGTH", 2)
 
 
 def series(*years):
@@ -21,17 +22,22 @@ def series(*years):
 
 
 def offered(project):
-    """The items in each pair of files. The page must link to all such files, and to no other."""
+    """The items in each set of four files. The page must link to all such files, and to no other."""
     linked = {
         link["href"].removeprefix("../../") for link in project.page(PAGE).select("a[download]")
     }
-    files = [file for file in project.output.glob("series/abc/*") if file.suffix != ".html"]
+    files = [
+        file for file in project.output.glob("series/abc/*") if file.suffix in (".bib", ".ris")
+    ]
+    files += project.output.glob("records/abc/wpaper*.jsonl")
     assert linked == {file.relative_to(project.output).as_posix() for file in files}
+    listed = [a["href"] for a in project.page(f"{FOLDER}/index.html").select("li a")]
+    assert sorted(listed) == sorted(file.name for file in project.output.glob(f"{FOLDER}/*.redif"))
     found = {}
-    for file in files:
-        pattern = r"@techreport\{abc:wpaper:(\d+)," if file.suffix == ".bib" else r"ID  - .*:(\d+)"
-        items = [int(item) for item in re.findall(pattern, file.read_text("utf-8"))]
+    for file in files + [project.output / FOLDER / name for name in listed]:
+        items = [int(item) for item in re.findall(r"abc:wpaper:(\d+)", file.read_text("utf-8"))]
         assert found.setdefault(file.stem, items) == items
+    assert len(files) == 3 * len(listed) == 3 * len(found)
     return found
 
 
@@ -60,7 +66,10 @@ def test_a_large_series_is_cut_and_a_new_record_rewrites_one_part(project, small
         "wpaper-undated": [4],
     }
     changed = {file.name for file, _ in stamps(project.output).items() - before.items()}
-    assert {name for name in changed if name.endswith(".bib")} == {"wpaper-2002-2.bib"}
+    endings = (".bib", ".ris", ".jsonl", ".redif")
+    assert {name for name in changed if name.endswith(endings)} == {
+        f"wpaper-2002-2{ending}" for ending in endings
+    }
 
 
 def test_a_series_that_grows_and_shrinks_equals_a_clean_build(project, small_files, tmp_path):
