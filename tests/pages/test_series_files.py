@@ -43,7 +43,7 @@ def offered(project):
 
 def test_a_small_series_is_one_file_with_the_entries_of_its_pages(project):
     project.write("a.rdf", series(2001, 2002, 0)).build()
-    assert offered(project) == {"wpaper": [2, 0, 1]}
+    assert offered(project) == {"wpaper": [0, 1, 2]}
     entry = project.page("papers/abc/wpaper/1.html").select("pre")[1].text
     assert entry in (project.output / "series/abc/wpaper.bib").read_text("utf-8")
 

@@ -39,7 +39,7 @@ class _Versioned(Struct):
 def write(index: Index) -> bytes:
     """A part a line, so that a change shows as one."""
     head = msgspec.json.encode(msgspec.structs.replace(index, parts=[])).removesuffix(b"]}")
-    return b"%s\n%s\n]}\n" % (head, b",\n".join(map(msgspec.json.encode, index.parts)))
+    return b"%s\n%s\n]}" % (head, b",\n".join(map(msgspec.json.encode, index.parts)))
 
 
 def read(data: bytes) -> Index:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from sitegen.catalogue import keys
 from sitegen.catalogue.lookups import Catalogue
-from sitegen.formats.jsonl.index import FOLDER as RECORDS
+from sitegen.formats.jsonl import index
 from sitegen.model.handle import archive_path, series_path
 
+RECORDS = index.FOLDER
 REPEC = "RePEc/"
 WHOLE_SERIES = 1000
 """The most records of a series that is not cut by year."""
