@@ -10,7 +10,7 @@ from itertools import starmap
 from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
-from msgspec import json, msgpack
+from msgspec import json, msgpack, structs
 
 from sitegen.catalogue import keys, register
 from sitegen.catalogue.database import note
@@ -179,7 +179,9 @@ class Catalogue:
         self.reads.add(f"about:{key}")
         if key not in self._about:
             row = self._store.execute("SELECT label FROM lists WHERE key = ?", (key,)).fetchone()
-            self._about[key] = About(row[0], descriptions(self._store, key)) if row else None
+            stored = descriptions(self._store, key) if row else []
+            records = dict.fromkeys(structs.replace(each, maintainer_email="") for each in stored)
+            self._about[key] = About(row[0], list(records)) if row else None
         return self._about[key]
 
     def series(self, handle: str) -> Series | None:

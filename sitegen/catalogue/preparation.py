@@ -23,7 +23,7 @@ from sitegen.catalogue.thesaurus import Thesaurus, load_thesaurus
 from sitegen.formats.reading import MAX_FILE_BYTES, Reading
 from sitegen.model.privacy import LINKS, public
 from sitegen.model.problem import Problem
-from sitegen.model.records import Document, Person, Record
+from sitegen.model.records import Archive, Document, Person, Record, Series
 from sitegen.model.words import fold
 from sitegen.settings import Settings
 
@@ -76,6 +76,8 @@ class Prepared(NamedTuple):
             fault = faults.LINK_WITHHELD if scrubbed & LINKS else faults.CONTACT_WITHHELD
             message = f"{record.handle} has an e-mail address or a telephone number in its text."
             self.problems.append(fault.at(self.file.name, line, message))
+        if isinstance(whole, Series | Archive):  # For ReDIF. `Catalogue.about` keeps it from pages.
+            record = structs.replace(record, maintainer_email=whole.maintainer_email)
         data = msgpack.encode(record)
         self.bodies.append(msgpack.encode(whole) if intake.keep_private else data)
         signed = list(signatures(record, whole))

@@ -77,7 +77,7 @@ def _is_emptied(item: object) -> bool:
 
 def _without_birthday(handle: str) -> str:
     """A Person handle holds a date, often of birth. Its digest still joins records."""
-    if ":" not in handle:
+    if ":" not in handle or re.fullmatch("person:[0-9a-f]{12}", handle):
         return handle
     undated = re.sub(r"\d{4}-\d\d-\d\d", "", handle.lower())
     return "person:" + hashlib.sha256(undated.encode()).hexdigest()[:12]

@@ -80,7 +80,10 @@ class Corrector:
         if isinstance(record, Document) and record.publication_status and self._successors:
             record = self._with_status(record)
         if self._suppresses and self._former_names.occur_in(json.encode(record).decode()):
+            maintainer = getattr(record, "maintainer_name", "")
             record = self._former_names.replaced_within(record)
+            if getattr(record, "maintainer_name", "") != maintainer:  # The address may tell it.
+                record = structs.replace(record, maintainer_email="")
         return record
 
     def _with_values(self, record: Record, values: dict[str, Any]) -> Record:

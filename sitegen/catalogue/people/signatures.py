@@ -14,7 +14,7 @@ from sitegen.model.records import Authorship, Document, Organisation, Person, Re
 SHORT_ID, ORCID, HANDLE = "short", "orcid", "handle"
 
 _SHORT_ID = re.compile(r"p[a-z]{1,4}\d{1,7}")
-_PERSON_HANDLE = re.compile(r"\w+:\w+:\S+")
+_PERSON_HANDLE = re.compile(r"\w+:\w+:\S+|person:[0-9a-f]{12}")  # Or as another site publishes it.
 
 
 class Details(Struct, frozen=True, array_like=True, gc=False):
