@@ -29,6 +29,7 @@ from sitegen.publish.edition import Edition
 from sitegen.publish.history import History
 from sitegen.publish.ledger import Ledger
 from sitegen.publish.output import LOCK, Output
+from sitegen.search.identifiers import FATES_FOLDER, fates_list
 from sitegen.search.index import Indexing
 from sitegen.search.layout import card_keys
 from sitegen.search.offline import OFFLINE_FOLDERS, offline_list
@@ -133,6 +134,7 @@ def _publish(
     # These list the files of the other jobs, so they come after them.
     if base_url := workshop.site.settings.base_url:
         edition.add("sitemaps", sitemaps(base_url, edition.ledger.sitemap_paths()))
+    edition.add("fates", fates_list(edition.ledger.files_in([FATES_FOLDER])))
     edition.add("offline", offline_list(edition.ledger.files_in(OFFLINE_FOLDERS)))
     edition.finish(workshop.site.basis(changes.revision))
 

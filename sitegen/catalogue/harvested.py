@@ -19,8 +19,11 @@ STATUS_FILE = f"{FOLDER}/status.json"
 WEB_PAGES = "web-pages.json"
 """In a source's folder, as `FULL_TEXTS` is."""
 FULL_TEXTS = "full-texts"
+CHILD_NOTE = "child-node.json"
 
-_OF_A_SOURCE = re.compile(rf"{FOLDER}/[^/]+/(?:{re.escape(WEB_PAGES)}|{FULL_TEXTS}/[^/]+)")
+_OF_A_SOURCE = re.compile(
+    rf"{FOLDER}/[^/]+/(?:{re.escape(WEB_PAGES)}|{re.escape(CHILD_NOTE)}|{FULL_TEXTS}/[^/]+)"
+)
 
 
 class Health(Struct, frozen=True):

@@ -27,6 +27,7 @@ class Mention(NamedTuple):
     url: str = ""
     """For one outside the catalogue."""
     source: str = ""
+    handle: str = ""
 
 
 class Notice(NamedTuple):
@@ -70,11 +71,13 @@ def _inside(catalogue: Catalogue, held: Held) -> Mention:
     document, series = held.document, series_of(held.document.handle)
     reference = Reference.of(document, catalogue.series(series), held.path, "")
     parts = [citation.source(reference), str(document.date.year) if document.date else ""]
-    return Mention(document.heading, held.path, source=", ".join(filter(None, parts)))
+    source = ", ".join(filter(None, parts))
+    return Mention(document.heading, held.path, source=source, handle=document.handle)
 
 
 def _outside(catalogue: Catalogue, handle: str) -> Mention:
     """RePEc may know the handle, unless it is one that an archive of this catalogue lacks."""
     archive = archive_of(series_of(handle))
     is_elsewhere = archive.startswith("repec:") and not catalogue.about(f"archive:{archive}")
-    return Mention(handle, url=_REPEC_RESOLVER + quote(handle, safe=":") if is_elsewhere else "")
+    url = _REPEC_RESOLVER + quote(handle, safe=":") if is_elsewhere else ""
+    return Mention(handle, url=url, handle=handle)

@@ -11,11 +11,13 @@ from sitegen.catalogue import keys
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.catalogue.register import Row
 from sitegen.catalogue.texts import Texts
+from sitegen.catalogue.versions.matching import doi_of
 from sitegen.model.handle import series_of
 from sitegen.model.records import Document
 from sitegen.model.text import RichText
 from sitegen.model.words import fold
 from sitegen.search import layout
+from sitegen.search.identifiers import WITHDRAWN_MARK
 from sitegen.search.layout import FIRST_DOCUMENT, Block
 from sitegen.search.occurrences import Occurrences, Runs
 from sitegen.search.postings import encode_runs
@@ -47,11 +49,14 @@ def analyse(catalogue: Catalogue, texts: Texts, block: Block) -> Analysis:
         document_id = FIRST_DOCUMENT + number
         fields[document_id] = its_fields = _fields(document)
         in_tex = _with_tex(document.title) if "<math" in document.title.html else ""
-        names = (*its_fields[0], in_tex, document.handle, document.doi)
+        names = (*its_fields[0], in_tex, document.handle, doi_of(document), document.prepcode)
         for term in {exact_term(text) for text in names if text}:
             exact[term].append(document_id)
         for term in _facets(document, rows[number]):
             facets[term].append(document_id)
+    for row in rows.values() if len(fields) < len(rows) else ():
+        if row.status == "withdrawn":
+            exact[WITHDRAWN_MARK + exact_term(row.handle)].append(FIRST_DOCUMENT + row.number)
     occurrences = Occurrences(block.start, fields)
     words, lengths = occurrences.words()
     runs = {

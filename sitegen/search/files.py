@@ -18,6 +18,7 @@ from sitegen.model.site_file import Maker, SiteFile
 from sitegen.model.text import RichText
 from sitegen.model.url import doi_address, is_local
 from sitegen.search import layout
+from sitegen.search.identifiers import Aliases
 from sitegen.search.layout import CARDS_PER_CHUNK, FIRST_DOCUMENT, card_keys, part
 from sitegen.search.shards import Shards
 from sitegen.search.stems import STOP_WORDS
@@ -137,6 +138,7 @@ class CardFiles(NamedTuple):
             self._download(held),
             document.abstract.as_plain()[:_CARD_TEXT],
             document.keywords,
+            Aliases.of(document),
         ]
 
     def _download(self, held: Held) -> str | None:
@@ -165,6 +167,7 @@ class CardFiles(NamedTuple):
                 "",
                 page.text[:_CARD_TEXT],
                 [],
+                Aliases(),
                 0,
             ]
             for page in pages

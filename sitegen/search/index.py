@@ -79,7 +79,8 @@ def _joined(parts: Iterable[dict[str, Lists]]) -> dict[str, Lists]:
 
 def _blocks(inventory: Inventory, changes: Changes | None) -> list[Block]:
     if changes is None:
-        numbers, with_text = inventory.numbers(), inventory.numbers_with_text(inventory.file_keys())
+        numbers = inventory.register_numbers()  # Withdrawn handles are terms too.
+        with_text = inventory.numbers_with_text(inventory.file_keys())
     else:
         numbers = changes.numbers
         with_text = [

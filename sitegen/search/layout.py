@@ -9,7 +9,7 @@ from msgspec import json
 from sitegen.model.page import MAX_PAGES
 from sitegen.model.site_file import SiteFile
 
-FORMAT = 2
+FORMAT = 3
 FIELDS = ("title", "author", "abstract", "keywords")
 AUTHOR = FIELDS.index("author")
 BOOSTS = (10, 5, 1, 3)

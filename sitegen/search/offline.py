@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sitegen.model.site_file import SiteFile
 from sitegen.search.layout import PORTAL_PAGE, part
 
-OFFLINE_FOLDERS = ("search", "static/", "index.html", PORTAL_PAGE)
+OFFLINE_FOLDERS = ("search", "static/", "index.html", "resolve.html", PORTAL_PAGE)
 """What their paths start with: `search` takes in the search page and its help too."""
 
 _NOT_NEEDED = ("search/lunr.json", "search/offline.js", "search/offline-size.js")

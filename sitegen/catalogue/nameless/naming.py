@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count, starmap
 
-from msgspec import json, msgpack, structs
+from msgspec import json, msgpack
 
 from sitegen.catalogue import faults, harvested, keys, register
 from sitegen.catalogue.corrections.correcting import corrected_handles
 from sitegen.catalogue.database import AMONG, listed, note, set_note
+from sitegen.catalogue.grants import under_handle
 from sitegen.catalogue.intake import replace_implied
 from sitegen.catalogue.nameless import marks
 from sitegen.catalogue.nameless.marks import Marked
@@ -96,7 +97,8 @@ class Naming:
             self.touched |= {key, record.key} - {_SPARE}
         if handle and handle != record.handle:
             self.touched.add(key)
-            body = msgpack.encode(structs.replace(self._document(record), handle=handle))
+            document = under_handle(self._document(record), handle, self.intake.settings)
+            body = msgpack.encode(document)
             self.store.execute("UPDATE bodies SET data = ? WHERE id = ?", (body, record.id))
             self.store.execute(
                 "UPDATE records SET handle = ?1, path = ?2, digest = substr(digest, 1, 24) || ?1"

@@ -23,6 +23,7 @@ export interface Card extends Description {
   series: string;
   /** Null for a document that is only in print. */
   download: string | null;
+  aliases: { doi?: string; prepcode?: string; is_kept_below?: boolean };
   parallels: Description[];
   hasText: boolean;
   /** The start of the full text, once `withFullTexts` has loaded it. */
@@ -39,6 +40,7 @@ type Stored = [
   string | null,
   string,
   string[],
+  Card["aliases"],
   number,
   string?,
   ...[string, string, string, string[]][],
@@ -59,6 +61,7 @@ export async function cardsOf(parts: Parts, ids: number[]): Promise<Card[]> {
       download,
       abstract,
       keywords,
+      aliases,
       texts,
       language = "",
       ...others
@@ -81,6 +84,7 @@ export async function cardsOf(parts: Parts, ids: number[]): Promise<Card[]> {
         download,
         abstract,
         keywords,
+        aliases,
         language,
         parallels,
         hasText: texts > 0,

@@ -2,7 +2,7 @@
 
 import { fold } from "./words";
 
-export const FORMAT = 2;
+export const FORMAT = 3;
 export const FIELDS = ["title", "author", "abstract", "keywords"] as const;
 export const [TITLE, AUTHOR, ABSTRACT, KEYWORDS] = [0, 1, 2, 3];
 export const FIRST_DOCUMENT = 4096;
