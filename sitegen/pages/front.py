@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from markupsafe import escape
-
 from sitegen.model.date import parse_date
 from sitegen.model.handle import series_path
 from sitegen.model.page import HOME
@@ -69,8 +67,6 @@ def fixed_files(renderer: Renderer, _: str) -> Iterator[SiteFile]:
     yield renderer.page("search.html", "search.html", in_sitemap=False)
     yield renderer.page("search-help.html", "search-help.html")
     yield SiteFile("static/messages.js", renderer.translation.as_script())
-    # A host shows this page at any depth, where only absolute links work.
-    yield renderer.page("404.html", "404.html", in_sitemap=False, root=escape(base_url))
     if base_url:
         yield renderer.page("robots.txt", "robots.txt", in_sitemap=False)
         yield renderer.page("opensearch.xml", "opensearch.xml", in_sitemap=False)

@@ -1,12 +1,97 @@
-"""The files that hosts read."""
+"""The files that hosts read: `_headers`, `_redirects`, `.nojekyll` and `404.html`.
 
-from collections.abc import Iterable
+Netlify and Cloudflare serve neither of the first two, nor a page that they redirect. So each of
+these has a spare copy, from which a mirror can get its bytes.
+"""
 
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from urllib.parse import urlsplit
+
+from markupsafe import escape
+
+from sitegen.model.page import HOME, Page
+from sitegen.model.site_file import SiteFile
+from sitegen.model.url import is_local, web_address
+from sitegen.pages import policy
+from sitegen.pages.redirects import Move, moves
 from sitegen.pages.site import PageMaker, Renderer
+from sitegen.settings import Settings
+from sitegen.settings.targets import host_of
+
+# Cloudflare's limits, which are the lowest.
+MOST_REDIRECTS = 2000
+_LONGEST_RULE = 1000
+
+_POLICY = "Content-Security-Policy"
+_EVERYWHERE = [
+    "X-Content-Type-Options: nosniff",
+    "Referrer-Policy: strict-origin-when-cross-origin",
+]
+
+
+def headers(renderer: Renderer, _: str) -> Iterator[SiteFile]:
+    settings = renderer.site.settings
+    # A host shows this page at any depth, where no relative link works until its script has run.
+    page = renderer.page("404.html", "404.html", in_sitemap=False, root=escape(settings.base_url))
+    not_found = page.rendered()[1]
+    assert isinstance(not_found, bytes)
+    yield page._replace(content=not_found)
+    strict = policy.strict(settings, not_found)
+    rules = {"/*": [f"{_POLICY}: {policy.as_header(strict)}", *_EVERYWHERE]}
+    # Netlify takes a header from the last rule that has it, and Cloudflare from all.
+    instead = [f"! {_POLICY}"] if _is_on_cloudflare(settings) else []
+    for pattern, own in _own_policies(renderer.catalogue.pages(), strict).items():
+        if own != policy.as_header(strict):
+            rules[pattern] = [*instead, f"{_POLICY}: {own}"]
+    text = "".join("\n  ".join([pattern, *lines]) + "\n" for pattern, lines in rules.items())
+    yield from _with_spare(SiteFile("_headers", text.encode()))
+    yield SiteFile(".nojekyll", b"")
+
+
+def _own_policies(pages: list[Page], strict: policy.Sources) -> dict[str, str]:
+    home = "".join(page.html for page in pages if page.path == HOME)
+    others = "".join(page.html for page in pages if page.path != HOME)
+    return {
+        **dict.fromkeys(["/", f"/{HOME}"], policy.for_written(home, strict)),
+        "/pages/*": policy.for_written(others, strict),
+        "/files/*": policy.for_scripted(strict),
+    }
+
+
+def redirects(renderer: Renderer, _: str) -> Iterator[SiteFile]:
+    """What the hosts would not take is left to the moved page itself."""
+    settings = renderer.site.settings
+    rules = ((move, rule) for move in moves(renderer.catalogue) if (rule := _rule(move, settings)))
+    taken = list(islice(rules, MOST_REDIRECTS))
+    text = "".join(["# Moved pages.\n", *(rule for _, rule in taken)])
+    yield from _with_spare(SiteFile("_redirects", text.encode()))
+    yield from (_spare(move.page(renderer)) for move, _ in taken)
+
+
+def _rule(move: Move, settings: Settings) -> str:
+    top, target = urlsplit(settings.base_url).path or "/", move.target.path
+    address = top + target if is_local(target) else web_address(target)
+    # Netlify serves the page unless the rule is forced. Cloudflare always forces, and refuses `!`.
+    rule = f"{top}{move.path} {address} {'301' if _is_on_cloudflare(settings) else '301!'}\n"
+    return rule if address.startswith(("/", "http")) and len(rule) <= _LONGEST_RULE else ""
+
+
+def _is_on_cloudflare(settings: Settings) -> bool:
+    hosts = [host_of(settings.base_url), *(target.host or "" for target in settings.targets)]
+    return any(host.startswith("cloudflare") for host in hosts)
+
+
+def _with_spare(file: SiteFile) -> list[SiteFile]:
+    return [file, _spare(file)]
+
+
+def _spare(file: SiteFile) -> SiteFile:
+    return file._replace(path=f"spare/{file.path.removeprefix('_')}.txt")
 
 
 def every_key(renderer: Renderer) -> Iterable[str]:
-    return ()
+    return MAKERS
 
 
-MAKERS: dict[str, PageMaker] = {}
+MAKERS: dict[str, PageMaker] = {"host-headers": headers, "host-redirects": redirects}

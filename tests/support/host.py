@@ -2,7 +2,9 @@
 
 import threading
 from contextlib import contextmanager, suppress
+from fnmatch import fnmatchcase
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 
 class Host(ThreadingHTTPServer):
@@ -45,9 +47,76 @@ class _Handler(SimpleHTTPRequestHandler):
         pass
 
 
+class NetlifyLike(Host):
+    """Obeys `_headers` and `_redirects`, serves neither, and shows `404.html` for what it lacks."""
+
+    def __init__(self, folder, top="/some/sub-path/"):
+        super().__init__(folder)
+        self.RequestHandlerClass, self.top = _Obedient, top
+        self.url = f"http://127.0.0.1:{self.server_port}{top}"
+
+    def headers_of(self, path):
+        """The last rule that has a header gives its value."""
+        found, applies = {}, False
+        for line in (self.folder / "_headers").read_text().splitlines():
+            if line.startswith("/"):
+                applies = fnmatchcase(path, line)
+            elif applies:
+                name, _, value = line.strip().partition(": ")
+                found[name] = value
+        return found
+
+    def redirect_of(self, path):
+        rules = map(str.split, (self.folder / "_redirects").read_text().splitlines())
+        return next((rule[1] for rule in rules if rule[::2] == [path, "301!"]), None)
+
+
+class _Obedient(_Handler):
+    def do_GET(self):
+        if self.server.is_down:
+            return
+        address = self.path.partition("?")[0]
+        is_within = address.startswith(self.server.top)
+        self.path = "/" + address.removeprefix(self.server.top)
+        self.server.requests.append(self.path[1:])
+        del self.headers["If-Modified-Since"]
+        if target := self.server.redirect_of(address):
+            self._reply(301, b"", Location=target)
+        elif is_within and self.path[1:2] not in ("_", ".") and self._exists():
+            SimpleHTTPRequestHandler.do_GET(self)
+        else:
+            self._reply(404, (self.server.folder / "404.html").read_bytes())
+
+    def _exists(self):
+        return Path(self.translate_path(self.path)).exists()
+
+    def _reply(self, status, body, **headers):
+        self.send_response(status)
+        for name, value in {"Content-Type": "text/html", **headers}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def end_headers(self):
+        for name, value in self.server.headers_of(self.path).items():
+            self.send_header(name, value)
+        super().end_headers()
+
+
 @contextmanager
-def hosted(folder):
-    with Host(folder) as host:
+def hosted(folder, kind=Host, **options):
+    with kind(folder, **options) as host:
         threading.Thread(target=host.serve_forever, args=(0.02,), daemon=True).start()
         yield host
         host.shutdown()
+
+
+def watch_policy(page):
+    """A list that collects the violations of the content security policy in a browser's page."""
+    found = []
+    page.expose_function("noteViolation", lambda what: found.append(what))
+    page.add_init_script(
+        "addEventListener('securitypolicyviolation',"
+        " (event) => noteViolation(`${event.documentURI}: ${event.effectiveDirective}`))"
+    )
+    return found

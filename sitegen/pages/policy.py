@@ -1,0 +1,74 @@
+"""The content security policy.
+
+Pages made from records get the strict one. The maintainer's own HTML gets as much as it needs.
+"""
+
+import base64
+import hashlib
+import re
+
+from sitegen.settings import Settings
+
+Sources = dict[str, tuple[str, ...]]
+"""What each directive allows."""
+
+_SELF = "'self'"
+_STRICT: Sources = {
+    "default-src": (_SELF,),
+    "script-src": (_SELF,),
+    "base-uri": ("'none'",),
+    "form-action": (_SELF,),
+    "frame-ancestors": (_SELF,),
+}
+_ANYWHERE = ("*", "data:")
+_EMBEDDING: Sources = {
+    "style-src": ("*", "'unsafe-inline'"),
+    **dict.fromkeys(["img-src", "font-src", "media-src", "frame-src", "object-src"], _ANYWHERE),
+    "form-action": ("*", "mailto:"),
+}
+
+_INLINE_SCRIPT = re.compile(rb"<script>(.*?)</script>", re.DOTALL)
+_TAG = re.compile(r"<[a-z][^<>]*")
+_SCRIPTING = re.compile(r"""^<script|\s(?:on[a-z]+|srcdoc)=|=["']\s*javascript:""", re.IGNORECASE)
+_EMBEDS = re.compile(
+    r"""^<(?:style|link|form|image|use)\b|\s(?:style|srcset|formaction)="""
+    r"""|\s(?:src|data|poster)=["']\s*(?://|[a-z]+:)""",
+    re.IGNORECASE,
+)
+
+
+def strict(settings: Settings, not_found: bytes) -> Sources:
+    """The page `not_found` has the site's one inline script."""
+    hashes = tuple(map(_hash_of, _INLINE_SCRIPT.findall(not_found)))
+    receivers = (settings.forms.origin,) if settings.forms and settings.forms.origin else ()
+    sources = _widened(_STRICT, {"script-src": hashes, "form-action": receivers})
+    return _widened(sources, settings.policy.by_directive())
+
+
+def for_written(html: str, site: Sources) -> str:
+    """Of the maintainer's pages. Even Markdown has inline styles, to align a table's columns."""
+    tags = _TAG.findall(html)
+    if any(map(_SCRIPTING.search, tags)):
+        return for_scripted(site)
+    return as_header(_widened(site, _EMBEDDING) if any(map(_EMBEDS.search, tags)) else site)
+
+
+def for_scripted(site: Sources) -> str:
+    """We cannot know what scripts of the maintainer's own need."""
+    return as_header({"frame-ancestors": site["frame-ancestors"]})
+
+
+def as_header(sources: Sources) -> str:
+    return "; ".join(" ".join((directive, *allowed)) for directive, allowed in sources.items())
+
+
+def _widened(sources: Sources, more: Sources) -> Sources:
+    return sources | {
+        directive: tuple(dict.fromkeys((*sources.get(directive, (_SELF,)), *added)))
+        for directive, added in more.items()
+        if added
+    }
+
+
+def _hash_of(script: bytes) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(script).digest()).decode()}'"
