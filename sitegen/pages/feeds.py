@@ -1,12 +1,201 @@
-"""Atom feeds."""
+"""Atom feeds of what has arrived as new. `docs/feeds.md` has the rules."""
 
-from collections.abc import Iterable
+import datetime
+import uuid
+from collections.abc import Iterable, Iterator
+from html import escape
+from typing import NamedTuple
 
-from sitegen.pages.site import PageMaker, Renderer
+from sitegen.catalogue import news
+from sitegen.catalogue.entry import Entry
+from sitegen.catalogue.news import Arrival, News
+from sitegen.formats import atom
+from sitegen.model import handle
+from sitegen.model.records import Document
+from sitegen.model.site_file import SiteFile
+from sitegen.model.text import RichText
+from sitegen.pages.site import Link, PageMaker, Renderer
+
+FEWEST_ENTRIES = 50
+PART_LENGTH = 250
+
+_SITE = "site"
+_WEEK = datetime.timedelta(days=7)
+_NEVER = "2000-01-01"
+"""Atom wants a date even of a list that has never had a document."""
+_MOST_AUTHORS = 20
+_NAMESPACE = uuid.UUID("6f1d3c0e-52b7-4c8a-9e44-a1b07d5c2f93")
+"""Of every id. With another, all subscribers would be told of every document again."""
+
+
+class Feed(NamedTuple):
+    name: str
+    """Its path within `feeds/`, without the ending."""
+    title: str
+    page: str
+    """The path of the page that it follows."""
+
+    @classmethod
+    def of(cls, renderer: Renderer, name: str, page: Link) -> "Feed | None":
+        """Nothing, on a site without feeds."""
+        settings = renderer.site.settings
+        title = settings.title if name == _SITE else f"{page.label} · {settings.title}"
+        return cls(name, title, page.path) if settings.base_url or settings.feeds else None
+
+    @property
+    def path(self) -> str:
+        return self.part_path(1)
+
+    def part_path(self, part: int, ending: str = "xml") -> str:
+        if part > 1:
+            return f"feeds/more/{self.name}-{part}.{ending}"
+        return "feed.xml" if self.name == _SITE else f"feeds/{self.name}.xml"
 
 
 def every_key(renderer: Renderer) -> Iterable[str]:
-    return ()
+    return ["feed"] if _of_site(renderer) else []
 
 
-MAKERS: dict[str, PageMaker] = {}
+def site_feed(renderer: Renderer, _: str) -> Iterator[SiteFile]:
+    if feed := _of_site(renderer):
+        yield from files(renderer, feed, news.of_site(renderer.catalogue))
+
+
+def _of_site(renderer: Renderer) -> Feed | None:
+    return Feed.of(renderer, _SITE, Link("recent.html", ""))
+
+
+def of_series(renderer: Renderer, series: str, label: str) -> Feed | None:
+    path = handle.series_path(series)
+    return Feed.of(renderer, path.removesuffix(".html"), Link(path, label))
+
+
+def series_files(renderer: Renderer, series: str, label: str) -> Iterator[SiteFile]:
+    if feed := of_series(renderer, series, label):
+        yield from files(renderer, feed, news.of_series(renderer.catalogue, series))
+
+
+def files(renderer: Renderer, feed: Feed, whole: News) -> Iterator[SiteFile]:
+    """What does not fit goes into further parts, each of them also a page."""
+    recent, updated = _recent(whole.arrivals), _updated(whole)
+    parts = [recent[at : at + PART_LENGTH] for at in range(0, len(recent) or 1, PART_LENGTH)]
+    for number, arrivals in enumerate(parts, 1):
+        part = _Part(renderer, feed, number, len(parts))
+        entries = news.entries(renderer.catalogue, [arrival.number for arrival in arrivals])
+        items = part.items(arrivals, entries)
+        if number > 1:
+            yield part.page(entries)
+        elif len(parts) > 1:
+            items.append(part.notice(recent[PART_LENGTH:]))
+        yield SiteFile(feed.part_path(number), atom.write(part.head(updated), items))
+
+
+def _recent(arrivals: list[Arrival]) -> list[Arrival]:
+    """Enough that whoever looks once a week misses nothing."""
+    if not arrivals:
+        return []
+    start = (datetime.date.fromisoformat(arrivals[0].day) - _WEEK).isoformat()
+    return arrivals[: max(FEWEST_ENTRIES, sum(arrival.day >= start for arrival in arrivals))]
+
+
+def _updated(whole: News) -> str:
+    """The register has only days, so the seconds count events: one more for each arrival on the
+    last day, and for each departure, which also takes an arrival away.
+    """
+    days = [arrival.day for arrival in whole.arrivals]
+    last = max(*days[:1], whole.departures.last_day, whole.since) or _NEVER
+    events = datetime.timedelta(seconds=days.count(last) + 2 * whole.departures.documents)
+    return f"{(datetime.datetime.fromisoformat(last) + events).isoformat()}Z"
+
+
+class _Part(NamedTuple):
+    renderer: Renderer
+    feed: Feed
+    number: int
+    parts: int
+
+    def head(self, updated: str) -> atom.Head:
+        """With the links of a paged feed (RFC 5005)."""
+        settings, feed = self.renderer.site.settings, self.feed
+        related = {"self": self.number}
+        if self.parts > 1:
+            related |= {"first": 1, "previous": self.number - 1, "next": self.number + 1}
+        links = {
+            relation: self._address(feed.part_path(number))
+            for relation, number in related.items()
+            if 1 <= number <= self.parts
+        }
+        own_id, page = _id(f"{feed.path} {settings.title}"), self._address(feed.page)
+        return atom.Head(
+            own_id, feed.title, settings.title, settings.language, updated, page, links
+        )
+
+    def items(self, arrivals: list[Arrival], entries: list[Entry]) -> list[atom.Item]:
+        """Only the first part has abstracts, which keeps a huge batch quick to build."""
+        catalogue = self.renderer.catalogue
+        series = catalogue.series_names({entry.series for entry in entries})
+        items = [
+            self._item(arrival.day, entry, series[entry.series])
+            for arrival, entry in zip(arrivals, entries, strict=True)
+        ]
+        if self.number > 1:
+            return items
+        documents = news.documents(catalogue, [arrival.number for arrival in arrivals])
+        return list(map(_in_full, items, documents))
+
+    def _item(self, day: str, entry: Entry, series: str) -> atom.Item:
+        source = ", ".join(str(each) for each in (series, entry.number, entry.year) if each)
+        return atom.Item(
+            _id(entry.path),
+            RichText(entry.title_html).as_plain(),
+            self._address(entry.path),
+            day,
+            [entry.byline] if entry.byline else [],
+            f"<p>{escape(source)}</p>",
+            language=entry.language,
+        )
+
+    def notice(self, others: list[Arrival]) -> atom.Item:
+        """Few feed readers follow `next`, and their users must learn that there is more."""
+        translation, day = self.renderer.translation, others[0].day
+        title = translation.ngettext(
+            "{count} more new document", "{count} more new documents", len(others)
+        )
+        summary = translation.gettext("There are too many for this feed. The site lists the rest.")
+        address = self._address(self.feed.part_path(2, "html"))
+        own_id = _id(f"{self.feed.path} {day}")
+        return atom.Item(own_id, title, address, day, summary_html=escape(summary))
+
+    def page(self, entries: list[Entry]) -> SiteFile:
+        feed, numbers = self.feed, range(2, self.parts + 1)
+        return self.renderer.page(
+            "more-news.html",
+            feed.part_path(self.number, "html"),
+            in_sitemap=False,
+            trail=[Link(feed.page, feed.title)],
+            parts=[Link(feed.part_path(number, "html"), str(number - 1)) for number in numbers],
+            part=str(self.number - 1),
+            entries=entries,
+            series_names=self.renderer.catalogue.series_names({each.series for each in entries}),
+        )
+
+    def _address(self, path: str) -> str:
+        root = "../" * self.feed.part_path(self.number).count("/")
+        return (self.renderer.site.settings.base_url or root) + path
+
+
+def _in_full(item: atom.Item, document: Document) -> atom.Item:
+    """Feed readers drop MathML or show it twice, so formulas are plain text."""
+    abstract = f"<p>{document.abstract.without_mathml()}</p>" if document.abstract else ""
+    return item._replace(
+        authors=[str(person.name) for person in document.creators[:_MOST_AUTHORS]],
+        summary_html=abstract + item.summary_html,
+        categories=(*document.jel, *document.keywords),
+    )
+
+
+def _id(name: str) -> str:
+    return uuid.uuid5(_NAMESPACE, name).urn
+
+
+MAKERS: dict[str, PageMaker] = {"feed": site_feed}

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from sitegen.catalogue import keys, thesaurus
+from sitegen.catalogue import keys, news, thesaurus
 from sitegen.catalogue.lists import PAGE_LENGTH, SHARED
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.model import jel
 from sitegen.model.records import Document
 from sitegen.model.site_file import SiteFile
-from sitegen.pages import directories
+from sitegen.pages import directories, feeds
 from sitegen.pages.directories import Item
 from sitegen.pages.site import Link, Renderer
 from sitegen.pages.years import YearList, year_pages
@@ -78,11 +78,15 @@ def jel_page(renderer: Renderer, code: str) -> Iterator[SiteFile]:
         listings = filter(None, (catalogue.listing(f"jel:{each}") for each in below))
         documents = {listing.name: listing.documents for listing in listings}
         trail = _jel_trail(renderer, code)
+        feed = None if code[1:] else feeds.Feed.of(renderer, f"jel/{code.lower()}", trail[-1])
+        if feed:
+            yield from feeds.files(renderer, feed, news.of_subject(catalogue, code))
         yield renderer.page(
             "jel.html",
             trail[-1].path,
             title=trail[-1].label,
             code=code,
+            feed=feed,
             trail=trail[:-1],
             branches=_branches(jel.subdivisions(code), documents, depth=2),
             **YearList(renderer, trail).front(years, catalogue.members),
@@ -127,7 +131,7 @@ def _branches(codes: list[str], documents: dict[str, int], depth: int) -> list[B
         Branch(
             code,
             jel.NAMES[code],
-            _jel_path(code),
+            jel_path(code),
             documents[code],
             _branches(jel.subdivisions(code), documents, depth - 1) if depth > 1 else [],
         )
@@ -140,18 +144,18 @@ def _jel_trail(renderer: Renderer, code: str) -> list[Link]:
     *above, _ = jel.lineage(code)
     return [
         Link(_INDEX, renderer.translation.gettext("Subjects")),
-        *(Link(_jel_path(each), f"{each} {jel.NAMES[each]}") for each in above),
-        Link(_jel_path(code), f"{code} {jel.full_name(code)}"),
+        *(Link(jel_path(each), f"{each} {jel.NAMES[each]}") for each in above),
+        Link(jel_path(code), f"{code} {jel.full_name(code)}"),
     ]
 
 
 @lru_cache(maxsize=2048)
 def _nearest(code: str) -> Link:
     assigned = jel.lineage(code)[-1]
-    return Link(_jel_path(assigned), jel.full_name(assigned))
+    return Link(jel_path(assigned), jel.full_name(assigned))
 
 
-def _jel_path(code: str) -> str:
+def jel_path(code: str) -> str:
     return f"subjects/jel/{code.lower()}.html"
 
 

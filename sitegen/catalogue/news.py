@@ -1,0 +1,129 @@
+"""The documents that arrived as new, for the feeds and the subject reports."""
+
+import sqlite3
+from collections.abc import Sequence
+from itertools import starmap
+from typing import NamedTuple
+
+from msgspec import json, msgpack
+
+from sitegen.catalogue import keys
+from sitegen.catalogue.database import AMONG, listed
+from sitegen.catalogue.entry import Entry
+from sitegen.catalogue.kept import replace_kept
+from sitegen.catalogue.lookups import Catalogue
+from sitegen.catalogue.preparation import Intake
+from sitegen.catalogue.store import set_problems
+from sitegen.model.handle import series_of
+from sitegen.model.records import Document
+
+FOLDER = "news"
+"""What the keys that are worked out here are kept under."""
+
+_DOCUMENT, _ENTRY = msgpack.Decoder(Document), json.Decoder(Entry)
+_MEMBERS = f"FROM members JOIN register USING (number) WHERE members.key {AMONG}"
+
+
+class Arrival(NamedTuple):
+    day: str
+    number: int
+
+
+class Departures(NamedTuple):
+    """Documents that were news once, and have been withdrawn or hidden."""
+
+    documents: int = 0
+    last_day: str = ""
+    """When the last of them arrived. The register does not say when they left."""
+
+    def joined(self, other: "Departures") -> "Departures":
+        return Departures(self.documents + other.documents, max(self.last_day, other.last_day))
+
+
+class News(NamedTuple):
+    arrivals: list[Arrival]
+    """Newest first."""
+    departures: Departures
+    since: str = ""
+    """Where there are no arrivals, the day that the backlist came."""
+
+
+def update_news(store: sqlite3.Connection, intake: Intake, changed: list[int] | None) -> set[str]:
+    """Takes the changed documents, or None for all. Returns the keys that have changed."""
+    values: dict[str, object] = {}
+    problems = []
+    if intake.settings.base_url or intake.settings.feeds:
+        values |= _departures(store)
+    if store.execute("SELECT 1 FROM kept WHERE folder = 'reports'").fetchone():
+        from sitegen.catalogue.reports.announcing import Announcer
+
+        announcer = Announcer(store, intake.thesaurus, changed)
+        values |= announcer.values()
+        problems = announcer.problems
+    set_problems(store, f"{FOLDER}:", problems)
+    return replace_kept(store, FOLDER, values)
+
+
+def _departures(store: sqlite3.Connection) -> dict[str, Departures]:
+    found: dict[str, Departures] = {}
+    query = """
+        SELECT handle, status, first_seen FROM register WHERE arrival = 'new' AND status != 'listed'
+    """
+    for handle, status, day in store.execute(query):
+        for name in ("all", series_of(handle) if status == "withdrawn" else "hidden"):
+            key = f"departed:{name}"
+            found[key] = found.get(key, Departures()).joined(Departures(1, day))
+    return found
+
+
+def departures(catalogue: Catalogue, name: str = "all") -> Departures:
+    return catalogue.kept(f"departed:{name}", Departures) or Departures()
+
+
+def of_site(catalogue: Catalogue) -> News:
+    query = "SELECT first_seen, number FROM register WHERE arrival = 'new' AND status = 'listed'"
+    first = "SELECT first_seen FROM register ORDER BY number LIMIT 1"
+    return _news(catalogue, ["latest"], (query, first), departures(catalogue))
+
+
+def of_series(catalogue: Catalogue, series: str) -> News:
+    """The register does not tell the series of a hidden document, so each counts in all."""
+    gone = departures(catalogue, series).joined(departures(catalogue, "hidden"))
+    return _of_list(catalogue, f"series:{series}", gone)
+
+
+def of_subject(catalogue: Catalogue, code: str) -> News:
+    """Nor does it tell the subjects of any document that has gone."""
+    return _of_list(catalogue, f"jel:{code}", departures(catalogue))
+
+
+def _of_list(catalogue: Catalogue, key: str, gone: Departures) -> News:
+    years = catalogue.outline(key)
+    query = f"SELECT first_seen, number {_MEMBERS} AND arrival = 'new'"
+    first = f"""
+        SELECT first_seen FROM register
+        WHERE number = (SELECT min(number) FROM members WHERE key {AMONG})
+    """
+    return _news(catalogue, years, (query, first), gone, listed(years))
+
+
+def _news(
+    catalogue: Catalogue, reads: list[str], queries: tuple[str, str], gone: Departures, *values: str
+) -> News:
+    rows = catalogue.select(reads, f"{queries[0]} ORDER BY 1 DESC, 2 DESC", *values)
+    first = [] if rows else catalogue.select(reads, queries[1], *values)
+    return News(list(starmap(Arrival, rows)), gone, first[0][0] if first else "")
+
+
+def entries(catalogue: Catalogue, numbers: Sequence[int]) -> list[Entry]:
+    """In the order given."""
+    query = f"SELECT number, entry FROM lines WHERE number {AMONG}"
+    found = dict(catalogue.select(keys.shelves(numbers), query, listed(numbers)))
+    return [_ENTRY.decode(found[number]) for number in numbers]
+
+
+def documents(catalogue: Catalogue, numbers: Sequence[int]) -> list[Document]:
+    """In the order given."""
+    query = f"SELECT number, data FROM documents JOIN bodies ON id = record WHERE number {AMONG}"
+    found = dict(catalogue.select(keys.shelves(numbers), query, listed(numbers)))
+    return [_DOCUMENT.decode(found[number]) for number in numbers]
