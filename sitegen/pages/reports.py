@@ -1,17 +1,169 @@
-"""Subject reports."""
+"""The pages of the subject reports, with their feeds and what the portal reads of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import Any, NamedTuple
 
-from sitegen.catalogue.lookups import Held
-from sitegen.pages.site import PageMaker, Renderer
+from sitegen.catalogue import news
+from sitegen.catalogue.entry import Entry
+from sitegen.catalogue.lookups import Catalogue, Held
+from sitegen.catalogue.news import Arrival, News
+from sitegen.catalogue.reports.published import Announcement, Issue, IssuePage, Published
+from sitegen.catalogue.reports.scope import Scope
+from sitegen.model import handle, jel
+from sitegen.model.date import Date, parse_date
+from sitegen.model.records import Document
+from sitegen.model.site_file import SiteFile
+from sitegen.pages import feeds
+from sitegen.pages.collections import series_link
+from sitegen.pages.report_text import issue_text
+from sitegen.pages.site import Link, PageMaker, Renderer
+from sitegen.pages.subjects import jel_path
+from sitegen.pages.years import PAGE_LENGTH, parts_of
+from sitegen.search.layout import part
+
+_INDEX = "reports/index.html"
+
+
+class IssueLink(NamedTuple):
+    path: str
+    date: Date
+    documents: int = 0
+
+    @classmethod
+    def to(cls, code: str, name: str, documents: int = 0) -> "IssueLink":
+        return cls(f"reports/{code}/{name}.html", parse_date(name[:10]), documents)
 
 
 def every_key(renderer: Renderer) -> Iterable[str]:
-    return ()
+    return renderer.catalogue.inventory.kept_keys(news.FOLDER)
 
 
-def of_document(renderer: Renderer, held: Held) -> object:
-    return None
+def of_document(renderer: Renderer, held: Held) -> list[tuple[Link, IssueLink]]:
+    announced = renderer.catalogue.kept(f"announced:{held.number}", list[Announcement]) or ()
+    return [
+        (Link(_report_path(each.code), each.report), IssueLink.to(each.code, each.issue))
+        for each in announced
+    ]
 
 
-MAKERS: dict[str, PageMaker] = {}
+def report_index(renderer: Renderer, _: str) -> Iterator[SiteFile]:
+    if reports := renderer.catalogue.kept("reports", list[Published]):
+        ordered = sorted(reports, key=lambda report: handle.slug(report.definition.name))
+        rows = [(_report_path(r.code), r.definition, _links(r)) for r in ordered]
+        yield renderer.page("reports.html", _INDEX, title=_index(renderer).label, reports=rows)
+
+
+def report_page(renderer: Renderer, code: str) -> Iterator[SiteFile]:
+    catalogue = renderer.catalogue
+    if not (report := catalogue.kept(f"report:{code}", Published)):
+        return
+    page, issues = Link(_report_path(code), report.definition.name), _links(report)[::-1]
+    feed = feeds.Feed.of(renderer, f"reports/{code}", page)
+    latest = news.entries(catalogue, report.issues[-1].numbers[:PAGE_LENGTH]) if issues else []
+    yield renderer.page(
+        "report.html",
+        page.path,
+        title=page.label,
+        code=code,
+        report=report.definition,
+        trail=[_index(renderer)],
+        feed=feed,
+        issues=issues,
+        years=[(year, list(links)) for year, links in groupby(issues, lambda i: i.date.year)],
+        entries=latest,
+        series_names=catalogue.series_names({entry.series for entry in latest}),
+        **_scope_links(catalogue, report.definition.scope),
+    )
+    yield _for_the_portal(report)
+    if feed:
+        whole = News(_arrivals(report.issues), news.departures(catalogue), report.definition.since)
+        yield from feeds.files(renderer, feed, whole)
+
+
+def issue_pages(renderer: Renderer, name: str) -> Iterator[SiteFile]:
+    catalogue, code = renderer.catalogue, name.partition("/")[0]
+    if not (found := catalogue.kept(f"report-issue:{name}", IssuePage)):
+        return
+    issue, report = found.issue, found.definition
+    link = IssueLink.to(code, issue.name, len(issue.numbers))
+    entries = news.entries(catalogue, issue.numbers)
+    papers = list(zip(entries, news.documents(catalogue, issue.numbers), strict=True))
+    title = f"{report.name}, {renderer.translation.date(link.date)}"
+    text_path = f"reports/{name}.txt"
+    values = {
+        "title": title,
+        "report": report,
+        "issue": link,
+        "note": issue.note,
+        "trail": [_index(renderer), Link(_report_path(code), report.name)],
+        "feed": feeds.Feed.of(renderer, f"reports/{code}", Link("", report.name)),
+        "earlier": found.earlier and IssueLink.to(code, found.earlier),
+        "later": found.later and IssueLink.to(code, found.later),
+        "text_path": text_path,
+    }
+    yield from _in_parts(renderer, link.path, papers, values)
+    yield SiteFile(text_path, issue_text(renderer, Link(link.path, title), found, papers).encode())
+
+
+def _in_parts(
+    renderer: Renderer, path: str, papers: list[tuple[Entry, Document]], values: dict[str, Any]
+) -> Iterator[SiteFile]:
+    names = renderer.catalogue.series_names({entry.series for entry, _ in papers})
+    parts = parts_of(path, len(papers), joiner="--")
+    for at, each in enumerate(parts):
+        own = papers[at * PAGE_LENGTH : (at + 1) * PAGE_LENGTH]
+        yield renderer.page(
+            "report-issue.html",
+            each.path,
+            papers=own,
+            series_names=names,
+            parts=parts,
+            part=each.label,
+            **values,
+        )
+
+
+def _arrivals(issues: list[Issue]) -> list[Arrival]:
+    """Newest issue first, each in its own order. A paper that is picked twice is news once."""
+    first = {number: issue.name for issue in reversed(issues) for number in issue.numbers}
+    return [
+        Arrival(issue.day, number)
+        for issue in reversed(issues)
+        for number in issue.numbers
+        if first[number] == issue.name
+    ]
+
+
+def _for_the_portal(report: Published) -> SiteFile:
+    issues = [{"date": issue.day, "numbers": issue.numbers} for issue in report.issues]
+    data = {"name": report.definition.name, "path": _report_path(report.code), "issues": issues}
+    return part(f"reports/{report.code}", data)
+
+
+def _scope_links(catalogue: Catalogue, scope: Scope) -> dict[str, Any]:
+    """A link has no path where the catalogue has no such page."""
+    codes = [
+        Link(jel_path(c) if catalogue.outline(f"jel:{c}") else "", f"{c} {jel.full_name(c)}")
+        for c in scope.jel
+    ]
+    return {"codes": codes, "series": [series_link(catalogue, each) for each in scope.series]}
+
+
+def _links(report: Published) -> list[IssueLink]:
+    return [IssueLink.to(report.code, each.name, len(each.numbers)) for each in report.issues]
+
+
+def _index(renderer: Renderer) -> Link:
+    return Link(_INDEX, renderer.translation.gettext("Subject reports"))
+
+
+def _report_path(code: str) -> str:
+    return f"reports/{code}/index.html"
+
+
+MAKERS: dict[str, PageMaker] = {
+    "reports": report_index,
+    "report": report_page,
+    "report-issue": issue_pages,
+}

@@ -1,0 +1,163 @@
+"""Finding what a report has not yet been offered, and writing it down."""
+
+import datetime
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from sitegen import cache, messages
+from sitegen.catalogue import news, register, reports
+from sitegen.catalogue.content import Content, refuse_broken_links, scan
+from sitegen.catalogue.database import AMONG, listed
+from sitegen.catalogue.entry import byline
+from sitegen.catalogue.lookups import Catalogue
+from sitegen.catalogue.preparation import Intake
+from sitegen.catalogue.reports import Report
+from sitegen.catalogue.reports.issue_file import draft_text
+from sitegen.catalogue.reports.picks import Picks, reference
+from sitegen.catalogue.reports.scope import Matcher
+from sitegen.catalogue.store import open_store, stored_problems
+from sitegen.catalogue.update import update_documents
+from sitegen.drafting import ranking
+from sitegen.errors import SitegenError, UsageError
+from sitegen.model.problem import quoted
+from sitegen.model.records import Document
+from sitegen.progress import Progress
+from sitegen.settings import load_settings
+from sitegen.settings.sources import suggestion
+from sitegen.workers import Workers, core_count
+
+_REMEMBERED = 2000
+"""So many of the latest picks are learnt from, and so many of the deleted papers."""
+
+
+class Draft(NamedTuple):
+    file: Path | None
+    """None, if nothing is new."""
+    papers: int
+    unregistered: int
+    """The new documents that no build has numbered yet. They come in a later draft."""
+
+
+def write_draft(folder: Path, code: str, today: datetime.date) -> Draft:
+    refuse_broken_links(folder)
+    content = scan(folder)
+    intake = Intake.of(folder, content, load_settings(folder))
+    with _current_store(folder, content, intake) as store:
+        report = _report(store, folder, code.lower())
+        picks, last = Picks(store, report.issues), _last_registered(folder)
+        picked = [number for issue in report.issues for number in picks.numbers(issue)]
+        unseen = sorted(set(_unseen(store, report)) - set(picked))
+        new = [number for number in unseen if number <= last]
+        if not new:
+            return Draft(None, 0, len(unseen))
+        scope = Matcher(report.definition.scope, intake.thesaurus)
+        lines = _ranked_lines(store, new, scope, picked, _deleted(store, report, set(picked)))
+        text = draft_text(report.definition.name, (new[0], new[-1]), lines)
+        return Draft(_save(folder, report, today, text), len(new), len(unseen) - len(new))
+
+
+@contextmanager
+def _current_store(folder: Path, content: Content, intake: Intake) -> Iterator[sqlite3.Connection]:
+    """The build's own, brought up to date but never committed, so that the next finds it as is."""
+    place = folder / cache.FOLDER_NAME
+    place.mkdir(exist_ok=True)
+    with (
+        cache.locked(place / "lock", folder),
+        cache.trusted(place),
+        closing(open_store(place)) as store,
+        closing(Workers(core_count(), Progress())) as workers,
+    ):
+        update_documents(store, content, folder / register.FILE_NAME, intake, workers)
+        yield store
+
+
+def _report(store: sqlite3.Connection, folder: Path, code: str) -> Report:
+    catalogue = Catalogue(store)
+    report = catalogue.kept(reports.key_of(code), Report)
+    faulty = [p for p in stored_problems(store) if _is_of(code, p.file) and p.severity == "error"]
+    if faulty:
+        raise SitegenError("\n".join([*messages.grouped(faulty, folder), "No draft was written."]))
+    if not report:
+        codes = [key.partition(":")[2] for key in catalogue.inventory.kept_keys(reports.FOLDER)]
+        instead = f"Define it in {folder / reports.FOLDER / code}.toml."
+        instead = suggestion(code, codes, "reports") if codes else instead
+        raise UsageError(f"There is no report {quoted(code)}. {instead}")
+    if not report.definition.editor:
+        raise UsageError(
+            f"{folder / report.file} names no editor, so each build publishes the report by its"
+            ' scope. To choose the papers yourself, add: editor = "Your Name"'
+        )
+    for issue in (issue for issue in report.issues if not issue.is_ready):
+        raise SitegenError(
+            f"{folder / issue.file} is still a draft, and was left as it is. Change its status to"
+            ' "ready", or delete it to have its papers in a new draft.'
+        )
+    return report
+
+
+def _is_of(code: str, file: str) -> bool:
+    return file.lower().startswith((f"{reports.FOLDER}/{code}.", f"{reports.FOLDER}/{code}/"))
+
+
+def _last_registered(folder: Path) -> int:
+    """Later numbers are not final until a build has written them down."""
+    file = folder / register.FILE_NAME
+    numbers = re.findall(rb"(?m)^document\t(\d+)", file.read_bytes()) if file.exists() else []
+    return max(map(int, numbers), default=0)
+
+
+def _unseen(store: sqlite3.Connection, report: Report) -> list[int]:
+    seen = max((issue.offered[1] for issue in report.issues), default=0)
+    return list(_for_the_editor(store, report, range(seen + 1, register.MAX_NUMBER + 1)))
+
+
+def _deleted(store: sqlite3.Connection, report: Report, picked: set[int]) -> list[int]:
+    offers = (range(issue.offered[0], issue.offered[1] + 1) for issue in report.issues)
+    return [n for offer in offers for n in _for_the_editor(store, report, offer) if n not in picked]
+
+
+def _for_the_editor(store: sqlite3.Connection, report: Report, numbers: range) -> Iterator[int]:
+    query = """
+        SELECT number, first_seen FROM register
+        WHERE number >= ? AND number < ? AND arrival = 'new' AND status = 'listed'
+    """
+    rows = store.execute(query, (numbers.start, numbers.stop))
+    return (number for number, day in rows if report.definition.is_edited_on(day))
+
+
+def _ranked_lines(
+    store: sqlite3.Connection, new: list[int], scope: Matcher, picked: list[int], deleted: list[int]
+) -> list[str]:
+    groups = (new, picked[-_REMEMBERED:], deleted[-_REMEMBERED:])
+    papers, *history = (news.documents(Catalogue(store), numbers) for numbers in groups)
+    scores = ranking.scores(papers, scope, *history)
+    paths = dict(
+        store.execute(f"SELECT number, path FROM register WHERE number {AMONG}", (listed(new),))
+    )
+    order = sorted(range(len(new)), key=lambda at: (-scores[at], -new[at]))
+    return [_line(papers[at], paths[new[at]], scope) for at in order]
+
+
+def _line(document: Document, path: str, scope: Matcher) -> str:
+    matches = "; ".join(scope.matches(document))
+    cells = (reference(document.handle, path), document.heading.as_plain(), byline(document))
+    line = " | ".join(filter(None, (*cells, matches and f"in scope: {matches}")))
+    return " ".join(line.split())
+
+
+def _save(folder: Path, report: Report, today: datetime.date, text: str) -> Path:
+    taken = {issue.name for issue in report.issues}
+    names = (f"{today}-{copy}" if copy > 1 else str(today) for copy in count(1))
+    own = (
+        (folder / report.issues[0].file).parent if taken else folder / reports.FOLDER / report.code
+    )
+    own.mkdir(exist_ok=True)
+    file = own / f"{next(name for name in names if name not in taken)}.txt"
+    with file.open("x", encoding="utf-8") as stream:
+        stream.write(text)
+    return file
