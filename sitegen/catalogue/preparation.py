@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec import json, msgpack
+from msgspec import json, msgpack, structs
 
 from sitegen import formats
 from sitegen.catalogue import faults, harvested, keys, versions
