@@ -21,6 +21,8 @@ from sitegen.errors import UsageError
 from sitegen.jobs import EVERYTHING, Workshop, batches, due_jobs, run_batch
 from sitegen.model.problem import Problem
 from sitegen.pages import portal
+from sitegen.pages.sharing.exclusions import unknown_exclusions
+from sitegen.pages.sharing.records_index import records_index
 from sitegen.pages.site import Site
 from sitegen.pages.sitemaps import sitemaps
 from sitegen.pages.theme import Theme, find_theme
@@ -97,6 +99,7 @@ def _build(plan: Plan, settings: Settings, theme: Theme, progress: Progress) -> 
         store.commit()
         _publish(edition, Workshop(site, plan.cache), changes, indexing, history, workers)
         found += [*_problems(store, content, plan), *stale_corrections(store, intake.corrections)]
+        found += unknown_exclusions(settings, catalogue)
         return Outcome(
             settings,
             catalogue.inventory.count(),
@@ -135,6 +138,7 @@ def _publish(
     if base_url := workshop.site.settings.base_url:
         edition.add("sitemaps", sitemaps(base_url, edition.ledger.sitemap_paths()))
     edition.add("fates", fates_list(edition.ledger.files_in([FATES_FOLDER])))
+    edition.add("records", records_index(workshop.site, workshop.cache, edition.ledger.files_in))
     edition.add("offline", offline_list(edition.ledger.files_in(OFFLINE_FOLDERS)))
     edition.finish(workshop.site.basis(changes.revision))
 

@@ -191,6 +191,7 @@ def _join(store: sqlite3.Connection, touched: set[str], changes: Changes) -> Non
     changes.numbers, changes.withdrawn = accessioned.changed, accessioned.withdrawn
     changes.register_changed |= bool(accessioned.rewritten)
     changes.mark(changes.described | {f"about:{key}" for key in changes.described})
+    changes.mark({f"every:{key.partition(':')[0]}" for key in changes.described})
     changes.mark(f"handle:{row.handle.lower()}" for row in accessioned.rewritten)
 
 
