@@ -1,12 +1,100 @@
-"""The resolver's page."""
+"""`resolve.html`, and what it needs besides the search index."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import suppress
 
+import msgspec
+
+from sitegen.catalogue import harvested, keys
+from sitegen.catalogue.corrections.entries import load_corrections
+from sitegen.catalogue.lookups import Held
+from sitegen.catalogue.register import Row
+from sitegen.model import node
+from sitegen.model.handle import archive_path, document_path, series_path
+from sitegen.model.node import Child, ChildNote, Fate, NodeNotice
+from sitegen.model.site_file import SiteFile
+from sitegen.model.url import is_local
 from sitegen.pages.site import PageMaker, Renderer
+from sitegen.pages.versions import Versions
+from sitegen.search.identifiers import COLLECTIONS, fates_name
+from sitegen.search.layout import FIRST_DOCUMENT, part
+from sitegen.settings.sources import Source
 
 
-def every_key(renderer: Renderer) -> Iterable[str]:
-    return ()
+class Fates:
+    """Of one shelf. They are noted as its pages are made, which find them out in any case."""
+
+    def __init__(self, shelf: int) -> None:
+        self._shelf = shelf
+        self._by_id: dict[int, tuple[str, Fate]] = {}
+
+    def note_versions(self, held: Held, versions: Versions) -> None:
+        notice = versions.notice
+        if (
+            notice
+            and notice.mention
+            and not notice.is_forthcoming
+            and held.document.type == "paper"
+        ):
+            fate = Fate(held.path, handle=notice.mention.handle, url=notice.mention.url)
+            self._by_id[FIRST_DOCUMENT + held.number] = held.document.handle, fate
+
+    def note_withdrawal(self, row: Row) -> None:
+        self._by_id[FIRST_DOCUMENT + row.number] = row.handle, Fate(row.path, is_gone=True)
+
+    def files(self) -> list[SiteFile]:
+        return [part(fates_name(self._shelf), self._by_id)] if self._by_id else []
 
 
-MAKERS: dict[str, PageMaker] = {}
+def resolver_files(renderer: Renderer, _: str) -> Iterator[SiteFile]:
+    settings = renderer.site.settings
+    notes = [(each, _note_of(renderer, each)) for each in settings.sources if each.kind == "node"]
+    notice = NodeNotice(
+        node.VERSION,
+        settings.title,
+        settings.base_url,
+        settings.node.namespaces,
+        settings.node.parent,
+        settings.node.prepcodes,
+        tuple(Child(child.node_url, child.namespaces, note.is_lite) for child, note in notes),
+        tuple(sorted({url for child, note in notes for url in (child.node_url, *note.below)})),
+        dict(_redirects(renderer)),
+    )
+    yield part(node.PART, notice)
+    yield renderer.page("resolve.html", "resolve.html", in_sitemap=False)
+
+
+def collections(renderer: Renderer, _: str) -> Iterator[SiteFile]:
+    """Archives and series have handles too."""
+    paths = {}
+    for archive in renderer.catalogue.outline("archives"):
+        paths[keys.name_of(archive)] = archive_path(keys.name_of(archive))
+        for series in map(keys.name_of, renderer.catalogue.outline(archive)):
+            paths[series] = series_path(series)
+    yield part(COLLECTIONS, paths)
+
+
+def _note_of(renderer: Renderer, child: Source) -> ChildNote:
+    for name in renderer.catalogue.attachments(child.folder + harvested.CHILD_NOTE)[:1]:
+        with suppress(msgspec.DecodeError):  # The next harvest writes it anew.
+            return msgspec.json.decode((renderer.site.content / name).read_bytes(), type=ChildNote)
+    return ChildNote(node.VERSION)
+
+
+def _redirects(renderer: Renderer) -> Iterator[tuple[str, Fate]]:
+    redirects = renderer.catalogue.redirects()
+    hidden = load_corrections(renderer.site.content).hidden() if redirects else {}
+    for handle, target in redirects.items():
+        path, *_ = renderer.catalogue.paths_of(handle) or [document_path(handle)]
+        if not is_local(target):
+            yield handle, Fate(path, is_gone=True, url=target)
+        else:
+            shown = "" if target.lower() in hidden else target
+            yield handle, Fate(path, is_gone=True, handle=shown)
+
+
+MAKERS: dict[str, PageMaker] = {"resolver": resolver_files, "resolver-collections": collections}
+
+
+def every_key(_: Renderer) -> Iterator[str]:
+    yield from MAKERS
