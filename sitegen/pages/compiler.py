@@ -6,6 +6,7 @@ site's own templates are compiled as usual, and a test holds both ways to the sa
 """
 
 from collections.abc import Callable, MutableMapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,33 +15,32 @@ from jinja2 import nodes
 from jinja2.compiler import CodeGenerator, Frame, MacroRef
 from jinja2.runtime import Macro
 from jinja2.utils import missing
-from markupsafe import Markup, escape
+from markupsafe import Markup, _escape_inner, escape  # type: ignore[attr-defined]
 
+from sitegen.pages.flattening import flattened
 from sitegen.pages.phrases import Translator
 from sitegen.pages.translation import Translation, english_form
 
+escaped_text: Callable[[str], str] = _escape_inner
+
+_FLAT = "flat "
+
 
 def escaped(value: object) -> str:
-    """As `markupsafe.escape`, but quick for text that needs none."""
+    """As `markupsafe.escape`, without making a `Markup`."""
     if type(value) is str:
-        if "&" in value or "<" in value or ">" in value or '"' in value or "'" in value:
-            return _with_entities(value)
-        return value
+        return escaped_text(value)
     return value if type(value) is Markup else str(value) if type(value) is int else escape(value)
-
-
-def _with_entities(text: str) -> str:
-    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return text.replace('"', "&#34;").replace("'", "&#39;")
 
 
 class Environment(jinja2.Environment):
     def __init__(self, built_in: Path, translation: Translation, **options: Any) -> None:
         super().__init__(**options)
         self.code_generator_class = _Generator
-        self.built_in = built_in
+        self._built_in = built_in
         self._loaded: dict[object, jinja2.Template] = {}
-        self.escaped, self.quickened = escaped, _quickened
+        self._pages: dict[str, jinja2.Template] = {}
+        self.shortcuts = escaped, escaped_text, _quickened
         self.translation = translation
         self.globals.update(
             _=translation.gettext,
@@ -60,6 +60,34 @@ class Environment(jinja2.Environment):
         if not (template := self._loaded.get(name)):
             template = self._loaded[name] = super().get_template(name, *arguments, **options)
         return template
+
+    def page(self, name: str) -> jinja2.Template:
+        """A template that no other extends, and that can therefore be flattened."""
+        if not (template := self._pages.get(name)):
+            template = self._pages[name] = self._flat(name) or self.get_template(name)
+        return template
+
+    def is_built_in(self, file: str | None) -> bool:
+        return Path(file or "").is_relative_to(self._built_in)
+
+    def _flat(self, name: str) -> jinja2.Template | None:
+        assert self.loader
+        source, file, _ = self.loader.get_source(self, name)
+        kept = self.bytecode_cache
+        bucket = kept.get_bucket(self, _FLAT + name, file, source) if kept else None
+        if not (code := bucket and bucket.code):
+            if not (tree := flattened(name, self._parsed)):
+                return None
+            code = self.compile(tree, _FLAT + name, file)
+            if kept and bucket:
+                bucket.code = code
+                kept.set_bucket(bucket)
+        return self.template_class.from_code(self, code, self.make_globals(None))
+
+    def _parsed(self, name: str) -> nodes.Template | None:
+        assert self.loader
+        source, file, _ = self.loader.get_source(self, name)
+        return self.parse(source, name, file) if self.is_built_in(file) else None
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """A plain dict: Jinja goes through its usual `ChainMap` several times for each page."""
@@ -82,7 +110,7 @@ class Values(dict[str, object]):
     """What a page is rendered from."""
 
     def __missing__(self, name: str) -> object:
-        return missing
+        return jinja2.StrictUndefined(name=name)
 
     def rendered(self, template: jinja2.Template) -> str:
         """As `template.render`, without its copies of the values, and with one step to each."""
@@ -96,18 +124,19 @@ class Values(dict[str, object]):
 
 
 class _Generator(CodeGenerator):
-    @property
+    @cached_property
     def _is_built_in(self) -> bool:
         assert isinstance(self.environment, Environment)
-        return Path(self.filename or "").is_relative_to(self.environment.built_in)
+        return self.environment.is_built_in(self.filename)
 
     def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
         assert isinstance(self.environment, Environment)
         Translator(self.environment.translation).visit(node)
+        self.writeline("escaped, escaped_text, quickened = environment.shortcuts")
         super().visit_Template(node, frame)
 
     def macro_def(self, macro_ref: MacroRef, frame: Frame) -> None:
-        self.write("environment.quickened(" if self._is_built_in else "")
+        self.write("quickened(" if self._is_built_in else "")
         super().macro_def(macro_ref, frame)
         self.write(")" if self._is_built_in else "")
 
@@ -121,17 +150,26 @@ class _Generator(CodeGenerator):
             super().visit_Block(node, frame)
 
     def visit_Output(self, node: nodes.Output, frame: Frame) -> None:
-        is_fixed = all(isinstance(child, nodes.TemplateData) for child in node.nodes)
-        if not self._is_built_in or frame.require_output_check or is_fixed:
+        if not self._is_built_in or frame.require_output_check:
             super().visit_Output(node, frame)
-            return
-        self.start_write(frame, node)
-        self.write("concat((" if len(node.nodes) > 1 else "")
-        for child in node.nodes:
-            self._write_piece(child, frame)
-            self.write(", " if len(node.nodes) > 1 else "")
-        self.write("))" if len(node.nodes) > 1 else "")
-        self.end_write(frame)
+        elif node.nodes:
+            self.start_write(frame, node)
+            self._write_joined(node.nodes, frame)
+            self.end_write(frame)
+
+    def _write_joined(self, children: list[nodes.Expr], frame: Frame) -> None:
+        pieces: list[nodes.Expr] = []
+        for child in children:
+            last = pieces[-1] if pieces else None
+            if isinstance(child, nodes.TemplateData) and isinstance(last, nodes.TemplateData):
+                pieces[-1] = nodes.TemplateData(last.data + child.data)
+            else:
+                pieces.append(child)
+        self.write("concat((" if pieces[1:] else "")
+        for piece in pieces:
+            self._write_piece(piece, frame)
+            self.write(", " if pieces[1:] else "")
+        self.write("))" if pieces[1:] else "")
 
     def _write_piece(self, node: nodes.Expr, frame: Frame) -> None:
         if isinstance(node, nodes.TemplateData):
@@ -140,26 +178,18 @@ class _Generator(CodeGenerator):
             self.write(repr(str(escape(node.value))))
         elif isinstance(node, nodes.Filter) and node.name == "safe" and node.node:
             self.visit(node.node, frame)
+        elif isinstance(node, nodes.Filter) and node.name == "escape" and node.node:
+            self._write_piece(node.node, frame)
         elif isinstance(node, nodes.MarkSafe) and isinstance(node.expr, nodes.Concat):
-            self._write_phrase(node.expr, frame)
+            self._write_joined(node.expr.nodes, frame)
         elif isinstance(node, nodes.CondExpr) and node.expr2:
             self._write_choice(node.test, node.expr1, node.expr2, frame)
         elif isinstance(node, nodes.Name) and node.name == "root":  # `../../`, or else a `Markup`
             self.visit(node, frame)
         else:
-            self.write("environment.escaped(")
+            self.write("(escaped_text(value) if (kind := type(value := (")
             self.visit(node, frame)
-            self.write(")")
-
-    def _write_phrase(self, phrase: nodes.Concat, frame: Frame) -> None:
-        self.write("concat((")
-        for piece in phrase.nodes:
-            inner = (
-                piece.node if isinstance(piece, nodes.Filter) and piece.name == "escape" else None
-            )
-            self._write_piece(inner or piece, frame)
-            self.write(", ")
-        self.write("))")
+            self.write("))) is str else value if kind is Markup else escaped(value))")
 
     def _write_choice(
         self, test: nodes.Expr, yes: nodes.Expr, no: nodes.Expr, frame: Frame
@@ -171,6 +201,13 @@ class _Generator(CodeGenerator):
         self.write(" else ")
         self._write_piece(no, frame)
         self.write(")")
+
+    def visit_Name(self, node: nodes.Name, frame: Frame) -> None:
+        """`Values` gives an `Undefined` for what it lacks, so no use of a name has to ask."""
+        if node.ctx == "load" and (self.name or "").startswith(_FLAT):
+            self.write(frame.symbols.ref(node.name))
+        else:
+            super().visit_Name(node, frame)
 
     def visit_Getattr(self, node: nodes.Getattr, frame: Frame) -> None:
         if self._is_built_in:

@@ -5,7 +5,6 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
-import jinja2
 from markupsafe import Markup
 from msgspec import Struct
 
@@ -13,7 +12,7 @@ from sitegen.catalogue.content import ContentFile
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.model.site_file import SiteFile
 from sitegen.model.url import web_address
-from sitegen.pages.compiler import Values
+from sitegen.pages.compiler import Environment, Values
 from sitegen.pages.theme import PREFIX, Theme, environment, explained, translation_of
 from sitegen.pages.translation import ENGLISH, Translation
 from sitegen.settings import Settings
@@ -76,7 +75,7 @@ def _services(settings: Settings, folders: list[str]) -> tuple[str, ...]:
 class Renderer:
     def __init__(self, site: Site, catalogue: Catalogue) -> None:
         self.site, self.catalogue = site, catalogue
-        self._interfaces: dict[str, tuple[jinja2.Environment, dict[str, object]]] = {}
+        self._interfaces: dict[str, tuple[Environment, dict[str, object]]] = {}
 
     @cached_property
     def translation(self) -> Translation:
@@ -89,7 +88,7 @@ class Renderer:
         """The site's own, for a language that has no catalogue."""
         return (translation_of(self.site.theme, language) if language else None) or self.translation
 
-    def _interface(self, language: str) -> tuple[jinja2.Environment, dict[str, object]]:
+    def _interface(self, language: str) -> tuple[Environment, dict[str, object]]:
         site, settings, spoken = self.site, self.site.settings, self.translation_for(language)
         templates, contact = environment(site.theme, spoken.language), settings.contact
         is_foreign = spoken.language != settings.language
@@ -126,8 +125,8 @@ class Renderer:
 PageMaker = Callable[[Renderer, str], Iterator[SiteFile]]
 
 
-def _render(templates: jinja2.Environment, name: str, values: Values) -> bytes:
+def _render(templates: Environment, name: str, values: Values) -> bytes:
     try:
-        return values.rendered(templates.get_template(name)).encode()
+        return values.rendered(templates.page(name)).encode()
     except Exception as error:
         raise explained(error, name) from None

@@ -12,6 +12,7 @@ import jinja2
 
 from sitegen.catalogue.content import ContentFile, walk
 from sitegen.errors import SitegenError, UsageError
+from sitegen.pages.bytecode import Bytecode
 from sitegen.pages.compiler import Environment
 from sitegen.pages.translation import ENGLISH, Translation, load_translation
 from sitegen.settings import setting_place
@@ -89,7 +90,7 @@ def translation_of(theme: Theme, language: str) -> Translation | None:
 
 
 @lru_cache(maxsize=16)
-def environment(theme: Theme, language: str = ENGLISH) -> jinja2.Environment:
+def environment(theme: Theme, language: str = ENGLISH) -> Environment:
     """A shadowed template stays within reach as `theme/base.html` or `default/base.html`."""
     templates = [folder / "templates" for folder in theme.folders]
     originals = {
@@ -103,6 +104,7 @@ def environment(theme: Theme, language: str = ENGLISH) -> jinja2.Environment:
         loader=jinja2.ChoiceLoader(
             [jinja2.FileSystemLoader(templates, "utf-8-sig"), jinja2.PrefixLoader(originals)]
         ),
+        bytecode_cache=_bytecode(theme, language),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -112,6 +114,14 @@ def environment(theme: Theme, language: str = ENGLISH) -> jinja2.Environment:
         optimized=False,  # It finds nothing to fold here, and slows the start of every build.
         cache_size=-1,
     )
+
+
+def _bytecode(theme: Theme, language: str) -> Bytecode | None:
+    """Only what is ours is kept with our code."""
+    own, chosen = theme.folders[:2]
+    if (own / "templates").exists() or (own / "locales").exists():
+        return None
+    return Bytecode(THEMES / "__pycache__", f"{chosen.name}-{language}", theme.digest)
 
 
 def explained(error: Exception, template: str) -> UsageError:

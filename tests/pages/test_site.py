@@ -159,7 +159,8 @@ def test_the_compilers_shortcuts_change_no_page(sample_project, tmp_path, monkey
     sample_project.write(
         "site.toml", f'theme = "{name}"\ntitle = "<&>"\nbase_url = "https://example.org/a&b\'/"'
     ).build()
-    monkeypatch.setattr(compiler._Generator, "_is_built_in", False)
+    monkeypatch.setattr(compiler.Environment, "is_built_in", lambda *_: False)
+    monkeypatch.setattr(theme, "_bytecode", lambda *_: None)
     theme.environment.cache_clear()
     stock = Project(tmp_path)
     stock.content = sample_project.content

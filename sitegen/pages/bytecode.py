@@ -1,0 +1,30 @@
+"""The built-in templates, kept compiled in `__pycache__` as Python keeps its modules."""
+
+import hashlib
+from contextlib import suppress
+from pathlib import Path
+
+import jinja2
+from jinja2.bccache import Bucket
+
+_COMPILER = ("compiler.py", "flattening.py", "phrases.py")
+
+
+class Bytecode(jinja2.FileSystemBytecodeCache):
+    def __init__(self, folder: Path, variant: str, digest: str) -> None:
+        """A `variant` has files of its own, which are replaced when the `digest` changes."""
+        super().__init__(str(folder), f"{variant}-%s.jinja")
+        code = b"".join(Path(__file__).with_name(name).read_bytes() for name in _COMPILER)
+        self._checksum = hashlib.sha256(code + (digest + jinja2.__version__).encode()).hexdigest()
+
+    def get_source_checksum(self, source: str) -> str:
+        return self._checksum
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(Exception):  # Whatever is wrong with the file, it is compiled again.
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):  # An installation may be read-only.
+            Path(self.directory).mkdir(exist_ok=True)
+            super().dump_bytecode(bucket)

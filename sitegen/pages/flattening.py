@@ -1,0 +1,34 @@
+"""A template and those that it extends as one, which spares each page the finding of its blocks."""
+
+from collections.abc import Callable
+
+from jinja2 import nodes
+from jinja2.visitor import NodeTransformer
+
+
+def flattened(name: str, parsed: Callable[[str], nodes.Template | None]) -> nodes.Template | None:
+    """Nothing, where a template is not to be had from `parsed`, or speaks of its own blocks."""
+    blocks: dict[str, nodes.Block] = {}
+    preamble: list[nodes.Node] = []
+    while template := parsed(name):
+        if any(each.name in ("self", "super") for each in template.find_all(nodes.Name)):
+            return None
+        blocks = {block.name: block for block in template.find_all(nodes.Block)} | blocks
+        if not (extends := template.find(nodes.Extends)):
+            template.body[:0] = preamble
+            return _Inliner(blocks).generic_visit(template)  # type: ignore[return-value]
+        if not isinstance(extends.template, nodes.Const):
+            return None
+        name, unseen = extends.template.value, (nodes.Extends, nodes.Block, nodes.Output)
+        preamble += [node for node in template.body if not isinstance(node, unseen)]
+    return None
+
+
+class _Inliner(NodeTransformer):
+    def __init__(self, blocks: dict[str, nodes.Block]) -> None:
+        self._blocks = blocks
+
+    def visit_Block(self, node: nodes.Block) -> nodes.Node:
+        """What a block sets stays within it."""
+        scope = nodes.Scope(self._blocks[node.name].body, lineno=node.lineno)
+        return self.generic_visit(scope)
