@@ -1,6 +1,7 @@
 """E-mail addresses and telephone numbers in free text."""
 
 import re
+from string import ascii_lowercase, ascii_uppercase, digits
 
 _AT = r"(?:@|%40|＠| ?(?:\[at\]|\(at\)|\[AT\]|\(AT\)) ?)"
 _DOT = r"(?:\.| ?[\[(](?:dot|DOT)[\])] ?)"
@@ -19,14 +20,15 @@ _SPACED_EMAIL = re.compile(
     r"(?<![\w.+%-])[\w.+%-]{1,64}(?: @ ?|@ )(?:[a-z0-9-]{1,63}\.){1,6}[a-z]{2,4}\b"
 )
 _PHONE = re.compile(
-    r"(?i)\b(?:tel|telephone|phone|fax|mobile)(?:/fax)?"
+    r"\b(?ai:(?:tel|telephone|phone|fax|mobile)(?:/fax)?)"
     r"(?:\.? ?: ?|\. ?| (?=[+(0]))([+(]{0,2}\d[\d ()./-]{5,24}\d)"
 )
 _YEARS = re.compile(r"\(?(?:1[5-9]|20)\d\d(?:\D{1,3}(?:(?:1[5-9]|20)\d\d|\d\d?)){1,3}")
-_PHONE_HINT = re.compile(
-    rb"[.:+(0](?:(?:(?<=%s[.:])|(?<=%s :))[ :]{0,3}[+(]{0,2}\d|(?<=%s [+(0]))"
-    % ((rb"(?i:el|ne|ax|le)",) * 3)
+# Small letters, a space for each mark that may follow the word, and 0 for a number's start.
+_PLAIN = bytes.maketrans(
+    f"{ascii_uppercase}.:+({digits}".encode(), f"{ascii_lowercase}  00{'0' * 10}".encode()
 )
+_PHONE_HINT = re.compile(rb"(?:tel|phone|fax|mobile) {1,4}[0\x80-\xff]")
 
 
 def without_contacts(text: str) -> str:
@@ -41,8 +43,13 @@ def may_hold_contacts(data: bytes) -> bool:
         or (b"]" in data and (b"[at]" in data or b"[AT]" in data))
         or (b")" in data and (b"(at)" in data or b"(AT)" in data))
         or (b"\xef" in data and "＠".encode() in data)
-        or _PHONE_HINT.search(data) is not None
+        or _may_hold_phones(data.translate(_PLAIN))
     )
+
+
+def _may_hold_phones(plain: bytes) -> bool:
+    has_word = b"tel " in plain or b"phone " in plain or b"fax " in plain or b"mobile " in plain
+    return has_word and _PHONE_HINT.search(plain) is not None
 
 
 def _scrubbed(text: str) -> str:

@@ -4,7 +4,7 @@ import hashlib
 import re
 from typing import Any, TypeVar
 
-from msgspec import Struct, msgpack, structs
+from msgspec import Struct, json, structs
 
 from sitegen.model.contacts import EMAIL, may_hold_contacts, without_contacts
 from sitegen.model.records import Authorship, Document, File, Person, Record
@@ -24,7 +24,7 @@ def public(record: R) -> tuple[R, set[str]]:
     touched: set[str] = set()
     # Most documents have nothing to remove, and that is quick to see.
     is_bare = isinstance(record, Document) and not _has_private_fields(record)
-    if is_bare and not may_hold_contacts(msgpack.encode(record)):
+    if is_bare and not may_hold_contacts(json.encode(record)):
         return record, touched
     return _public(record, "", touched), touched
 
