@@ -1,7 +1,8 @@
 """A document's page, or the notice that it has been withdrawn."""
 
-from base64 import b64encode
+from binascii import b2a_base64
 from collections.abc import Iterator
+from itertools import compress
 from operator import attrgetter
 from typing import Any
 from urllib.parse import quote
@@ -10,6 +11,7 @@ from msgspec import Struct
 
 from sitegen.catalogue import keys
 from sitegen.catalogue.lookups import Catalogue, Held, LocalCopy
+from sitegen.catalogue.versions.links import accompanied
 from sitegen.formats import bibtex, citation, ris
 from sitegen.model import handle
 from sitegen.model.records import Authorship, Document, File, Organisation
@@ -99,8 +101,10 @@ class Citation(Struct, gc=False):
 def document_pages(renderer: Renderer, shelf: str) -> Iterator[SiteFile]:
     catalogue, numbers = renderer.catalogue, keys.shelf_numbers(int(shelf))
     held = catalogue.documents(numbers)
+    linked = accompanied(catalogue, held)
     for each in held:
         values = _values(renderer, each)
+        values["versions"] = each.number in linked and versions.of_document(catalogue, each)
         for service in renderer.site.services:
             values[service] = _SERVICES[service](renderer, each)
         yield renderer.page("document.html", each.path, **values)
@@ -149,7 +153,6 @@ def _values(renderer: Renderer, held: Held) -> dict[str, Any]:
         "doi_url": document.doi and doi_address(document.doi),
         "facts": _facts(reference, renderer.translation),
         "subjects": subjects.of_document(renderer, document),
-        "versions": versions.of_document(catalogue, held),
         "citations": _citations(reference),
         "head_tags": head_tags(reference, title, abstract, _pdf_url(downloads, base_url)),
         "search_id": FIRST_DOCUMENT + held.number,
@@ -220,19 +223,23 @@ def _facts(reference: Reference, translation: Translation) -> list[tuple[str, st
     """The template translates the labels of those that have a value."""
     document, language = reference.document, reference.document.language
     publishers = document.providers and "; ".join(p.name for p in document.providers if p.name)
-    facts = [
-        (N_("Date"), translation.date(document.date) if document.date else ""),
-        (N_("Revised"), "; ".join(map(translation.date, document.revised))),
-        *zip(_FACTS.values(), _FACT_VALUES(document), strict=True),
+    facts = [(N_("Date"), translation.date(document.date))] if document.date else []
+    if document.revised:
+        facts.append((N_("Revised"), "; ".join(map(translation.date, document.revised))))
+    values = _FACT_VALUES(document)
+    facts += zip(compress(_FACTS.values(), values), filter(None, values), strict=True)
+    for fact in (
         (N_("Language"), language and (translation.language_name(language) or language)),
         (N_("Publisher"), publishers or reference.publisher),
         ("ISBN", document.isbn),
         ("ISSN", reference.issn),
         (N_("Notification"), document.notification),
-    ]
+    ):
+        if fact[1]:
+            facts.append(fact)
     for scheme, codes in document.classifications:
-        facts.append((scheme.removeprefix("Classification-"), codes))
-    return [fact for fact in facts if fact[1]]
+        facts += [(scheme.removeprefix("Classification-"), codes)] if codes else []
+    return facts
 
 
 def _citations(reference: Reference) -> list[Citation]:
@@ -240,6 +247,7 @@ def _citations(reference: Reference) -> list[Citation]:
     citations = []
     for label, write, ending, media_type in _CITATIONS:
         text = write(reference)
-        data_url = f"data:{media_type};charset=utf-8;base64,{b64encode(text.encode()).decode()}"
+        data = b2a_base64(text.encode(), newline=False).decode()
+        data_url = f"data:{media_type};charset=utf-8;base64,{data}"
         citations.append(Citation(label, text, f"{name}.{ending}", data_url))
     return citations

@@ -1,12 +1,14 @@
 """The tags that Google Scholar, Zotero and search engines read. None is ever empty."""
 
-from msgspec import json
+from operator import attrgetter
+
+from msgspec import Struct, field, json
 
 from sitegen.model.date import Date
 from sitegen.model.records import Authorship, Parallel
 from sitegen.model.reference import Reference
 from sitegen.model.url import doi_address
-from sitegen.pages.compiler import escaped
+from sitegen.pages.compiler import escaped_text
 
 _DC_TYPES = {
     "paper": "workingpaper",
@@ -15,7 +17,9 @@ _DC_TYPES = {
     "chapter": "bookSection",
     "software": "Software",
 }
-_SCHEMA_TYPES = {
+_NAME = attrgetter("name")
+_WHOLE_TYPES = {"article": "Periodical", "chapter": "Book"}
+_SCHEMA_TYPES: dict[str, str | list[str]] = {
     "paper": ["ScholarlyArticle", "Report"],
     "article": "ScholarlyArticle",
     "book": "Book",
@@ -28,13 +32,24 @@ def head_tags(reference: Reference, title: str, abstract: str, pdf_url: str) -> 
     """As HTML."""
     document, date = reference.document, reference.document.date
     first_page, last_page = reference.page_range
-    inverted = [escaped(author.name.inverted()) for author in document.authors]
+    inverted = [author.name.inverted() for author in document.authors]
     # Zotero would take a sole "van der Berg, Jan Willem" for two people.
     is_risky = len(inverted) == 1 and " " in document.authors[0].name.family
-    names = [escaped(str(document.authors[0].name))] if is_risky else inverted
-    editors = [escaped(editor.name.inverted()) for editor in document.editors]
-    tags = [
-        ("citation_publication_date", date and _scholar_date(date)),
+    editors = [editor.name.inverted() for editor in document.editors]
+    tags = ['<link rel="schema.DC" href="http://purl.org/dc/elements/1.1/">\n']
+    for name, values in (
+        ("citation_author", [str(document.authors[0].name)] if is_risky else inverted),
+        ("citation_editor", editors),
+        ("DC.creator", inverted),
+        ("DC.contributor", editors),
+        ("DC.subject", document.keywords),
+    ):
+        for each in values:
+            tags.append(f'<meta name="{name}" content="{escaped_text(each)}">\n')
+    for name, value in (
+        ("citation_title", title),
+        ("citation_abstract", abstract),
+        ("citation_publication_date", _scholar_date(date) if date else ""),
         *_scholar_source(reference),
         ("citation_volume", document.volume),
         ("citation_issue", document.issue),
@@ -47,43 +62,19 @@ def head_tags(reference: Reference, title: str, abstract: str, pdf_url: str) -> 
         ("citation_keywords", "; ".join(document.keywords)),
         ("citation_public_url", reference.page_url),
         ("citation_pdf_url", pdf_url),
-        ("DC.date", date and date.as_iso()),
+        ("DC.title", title),
+        ("DC.date", date.as_iso() if date else ""),
         ("DC.type", _DC_TYPES[document.type]),
         ("DC.publisher", reference.publisher),
         ("DC.identifier", document.handle),
         ("DC.language", document.language),
-    ]
-    titles, abstracts = [escaped(title)], [escaped(abstract)] if abstract else []
-    repeated = (
-        ("citation_title", titles),
-        ("citation_author", names),
-        ("citation_editor", editors),
-        ("citation_abstract", abstracts),
-        ("DC.title", titles),
-        ("DC.creator", inverted),
-        ("DC.contributor", editors),
-        ("DC.subject", map(escaped, document.keywords)),
-    )
-    linked_data = json.encode(_schema_org(reference, title, abstract)).decode()
-    return "".join(
-        [
-            '<link rel="schema.DC" href="http://purl.org/dc/elements/1.1/">\n',
-            *[
-                f'<meta name="{name}" content="{value}">\n'
-                for name, values in repeated
-                for value in values
-            ],
-            *[
-                f'<meta name="{name}" content="{escaped(value)}">\n'
-                for name, value in tags
-                if value
-            ],
-            *[tag for parallel in document.parallels for tag in _parallel_tags(parallel)],
-            '<script type="application/ld+json">',
-            linked_data.replace("<", "\\u003c"),
-            "</script>",
-        ]
-    )
+    ):
+        if value:
+            tags.append(f'<meta name="{name}" content="{escaped_text(value)}">\n')
+    for parallel in document.parallels:
+        tags += _parallel_tags(parallel)
+    data = json.encode(_schema_org(reference, title, abstract)).replace(b"<", b"\\u003c")
+    return "".join([*tags, '<script type="application/ld+json">', data.decode(), "</script>"])
 
 
 def _parallel_tags(parallel: Parallel) -> list[str]:
@@ -93,7 +84,7 @@ def _parallel_tags(parallel: Parallel) -> list[str]:
         *[("DC.subject", keyword) for keyword in parallel.keywords],
     ]
     return [
-        f'<meta name="{name}" lang="{parallel.language}" content="{escaped(value)}">\n'
+        f'<meta name="{name}" lang="{parallel.language}" content="{escaped_text(value)}">\n'
         for name, value in tags
         if value
     ]
@@ -125,47 +116,70 @@ def _scholar_source(reference: Reference) -> list[tuple[str, str]]:
     return [series, publisher]
 
 
-def _schema_org(reference: Reference, title: str, abstract: str) -> dict[str, object]:
+class _Thing(Struct, omit_defaults=True, rename="camel", gc=False):
+    """Of schema.org."""
+
+    type: str | list[str] = field(name="@type")
+    name: str = ""
+    content_url: str = ""
+    encoding_format: str = ""
+
+
+class _Work(Struct, omit_defaults=True, rename="camel", gc=False):
+    context: str = field(name="@context")
+    type: str | list[str] = field(name="@type")
+    name: str
+    headline: str
+    identifier: str
+    alternate_name: list[str] = []
+    author: list[_Thing] = []
+    editor: list[_Thing] = []
+    date_published: str = ""
+    abstract: str = ""
+    same_as: str = ""
+    url: str = ""
+    is_part_of: _Thing | None = None
+    publisher: _Thing | None = None
+    report_number: str = ""
+    isbn: str = ""
+    in_language: str = ""
+    keywords: list[str] = []
+    encoding: list[_Thing] = []
+
+
+def _schema_org(reference: Reference, title: str, abstract: str) -> _Work:
     document = reference.document
     whole = reference.container or reference.series_name
-    whole_type = (
-        {"article": "Periodical", "chapter": "Book"}.get(document.type)
-        if reference.container
-        else None
-    )
-    values = {
-        "@context": "https://schema.org",
-        "@type": _SCHEMA_TYPES[document.type],
-        "name": title,
-        "headline": title,
-        "alternateName": document.parallels
-        and [each.title.as_plain() for each in document.parallels if each.title],
-        "author": [_agent(author) for author in document.authors],
-        "editor": [_agent(editor) for editor in document.editors],
-        "datePublished": document.date and document.date.as_iso(),
-        "abstract": abstract,
-        "identifier": document.handle,
-        "sameAs": document.doi and doi_address(document.doi),
-        "url": reference.page_url,
-        "isPartOf": whole and {"@type": whole_type or "CreativeWorkSeries", "name": whole},
-        "publisher": reference.publisher and {"@type": "Organization", "name": reference.publisher},
-        "reportNumber": document.type == "paper" and document.number,
-        "isbn": document.type == "book" and document.isbn,
-        "inLanguage": document.language,
-        "keywords": document.keywords,
-        "encoding": [
-            _encoding(file.url, file.format) for file in document.files if "://" in file.url
+    whole_type = _WHOLE_TYPES.get(document.type) if reference.container else None
+    work = _Work(
+        "https://schema.org",
+        _SCHEMA_TYPES[document.type],
+        title,
+        title,
+        document.handle,
+        author=_agents(document.authors),
+        date_published=document.date.as_iso() if document.date else "",
+        abstract=abstract,
+        same_as=document.doi and doi_address(document.doi),
+        url=reference.page_url,
+        is_part_of=_Thing(whole_type or "CreativeWorkSeries", whole) if whole else None,
+        publisher=_Thing("Organization", reference.publisher) if reference.publisher else None,
+        report_number=document.number if document.type == "paper" else "",
+        isbn=document.isbn if document.type == "book" else "",
+        in_language=document.language,
+        keywords=list(document.keywords),
+        encoding=[
+            _Thing("MediaObject", "", f.url, f.format) for f in document.files if "://" in f.url
         ],
-    }
-    return {name: value for name, value in values.items() if value}
-
-
-def _agent(person: Authorship) -> dict[str, str]:
-    name = person.name
-    return {"@type": "Organization" if name.is_organisation() else "Person", "name": str(name)}
-
-
-def _encoding(url: str, media_type: str) -> dict[str, str]:
-    return {"@type": "MediaObject", "contentUrl": url} | (
-        {"encodingFormat": media_type} if media_type else {}
     )
+    if document.editors or document.parallels:
+        work.editor = _agents(document.editors)
+        work.alternate_name = [each.title.as_plain() for each in document.parallels if each.title]
+    return work
+
+
+def _agents(people: tuple[Authorship, ...]) -> list[_Thing]:
+    return [
+        _Thing("Person" if name.given or not name.is_organisation() else "Organization", str(name))
+        for name in map(_NAME, people)
+    ]

@@ -26,8 +26,6 @@ class Lineage(NamedTuple):
 
 
 def lineage_of(catalogue: Catalogue, held: Held) -> Lineage | None:
-    if links.stands_alone(catalogue, held):
-        return None
     ties = _followed(catalogue, held)
     publication = next(filter(None, _publications(catalogue, held, ties)), None)
     return Lineage(ties, publication) if ties or publication else None

@@ -5,9 +5,11 @@ it marks those keys, so the pages at the other end are made again.
 """
 
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from sitegen.catalogue.database import AMONG, listed
 from sitegen.catalogue.lookups import Catalogue, Held
 from sitegen.catalogue.versions import matching
 from sitegen.catalogue.versions.matching import Match, Work
@@ -25,10 +27,16 @@ _PARTS: dict[str, tuple[Relation, Relation]] = {
     "In-Book": ("book", "chapter"),
     "HasChapter": ("chapter", "book"),
 }
-# With IN, each of a million pages would set up a temporary table.
-_ANY_OTHER = "SELECT 1 WHERE " + " OR ".join(
-    f"EXISTS (SELECT 1 FROM members WHERE key = ?{at} AND number != ?5)" for at in range(1, 5)
-)
+_COMPANY = f"""
+    SELECT filed.number, own.key, own.value, (
+        SELECT group_concat(label, ' ') FROM (
+            SELECT label FROM members WHERE key = own.key AND number != filed.number LIMIT {CROWD}
+        )
+    )
+    FROM filed, json_each(filings) AS own
+    WHERE filed.number BETWEEN ? AND ? AND (own.key GLOB 'title:*' OR own.key GLOB 'doi:*')
+"""
+_NAMED = f"SELECT DISTINCT key FROM members WHERE key {AMONG}"
 
 
 class Tie(NamedTuple):
@@ -45,7 +53,7 @@ class Tie(NamedTuple):
 
 def filings(document: Document) -> dict[str, str]:
     """The keys under which a document and its other versions find each other."""
-    found = {_title_key(document): ""}
+    found = {_title_key(document): " ".join(matching.families_of(document))}
     if doi := matching.doi_of(document):
         found[f"doi:{doi}"] = ""
     if document.related or document.publication_status:
@@ -53,15 +61,25 @@ def filings(document: Document) -> dict[str, str]:
     return found
 
 
-def stands_alone(catalogue: Catalogue, held: Held) -> bool:
-    """Most documents do, and one query shows it."""
-    document = held.document
-    if document.related or document.publication_status:
-        return False
-    title, naming = _title_key(document), f"naming:{document.handle.lower()}"
-    doi = matching.doi_of(document)
-    keys = (title, naming, f"doi:{doi}", f"naming:{doi}") if doi else (title, naming) * 2
-    return not catalogue.select(keys, _ANY_OTHER, *keys, held.number)
+def accompanied(catalogue: Catalogue, neighbours: list[Held]) -> set[int]:
+    """The numbers of those that may have any tie. Most have none, and two queries show it."""
+    if not neighbours:
+        return set()
+    found, naming = set(), defaultdict(list)
+    for number, _, document, _, _ in neighbours:
+        naming[f"naming:{document.handle.lower()}"].append(number)
+        if document.related or document.publication_status:
+            found.add(number)
+    company = catalogue.select((), _COMPANY, neighbours[0].number, neighbours[-1].number)
+    for number, key, families, others in company:
+        if is_doi := key.startswith("doi:"):
+            naming[f"naming:{key[4:]}"].append(number)
+        # A title alone, without an author in common, is never a match.
+        if others is not None and (is_doi or set(families.split(" ")) & set(others.split(" "))):
+            found.add(number)
+    for (key,) in catalogue.select([*naming, *[row[1] for row in company]], _NAMED, listed(naming)):
+        found.update(naming[key])
+    return found
 
 
 def ties_of(catalogue: Catalogue, held: Held, most: int | None = None) -> list[Tie]:

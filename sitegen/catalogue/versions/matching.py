@@ -5,6 +5,7 @@ A wrong link misleads every reader, and a missing one only the librarian, whom `
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from sitegen.catalogue.keys import author_slug
@@ -89,12 +90,22 @@ def spelling(words: Sequence[str]) -> str:
 def authors_of(document: Document) -> list[tuple[str, str]]:
     names = (person.name for person in document.creators[:_MOST_AUTHORS])
     return [
-        (fold(name.family).rpartition(" ")[2], fold(name.given).partition(" ")[0])
+        (_last_word(name.family), fold(name.given).partition(" ")[0])
         if name.given
         else (fold(name.family), "")
         for name in names
         if author_slug(name)
     ]
+
+
+def families_of(document: Document) -> list[str]:
+    """Two documents that share an author share one of these."""
+    return [_last_word(person.name.family) for person in document.creators[:_MOST_AUTHORS]]
+
+
+@lru_cache(maxsize=2**16)
+def _last_word(family: str) -> str:
+    return fold(family).rpartition(" ")[2]
 
 
 def doi_of(document: Document) -> str:

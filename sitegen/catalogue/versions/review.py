@@ -34,7 +34,7 @@ def advice(store: sqlite3.Connection) -> Iterator[Problem]:
     for held in _documents(catalogue):
         works[held.number] = work = Work.of(held.document)._replace(abstract="")
         if work.type == "paper" and 0 < work.year <= last_old_year:
-            lineage = lineage_of(catalogue, held)
+            lineage = lineage_of(catalogue, held) if links.accompanied(catalogue, [held]) else None
             if not (lineage and lineage.publication):
                 stranded[work.series].append((work.year, held.document.handle, held.number))
     for one, other in sorted(candidates(works)):
