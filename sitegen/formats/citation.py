@@ -1,30 +1,38 @@
 """A citation as plain text, in the author-date style of economics journals."""
 
+from sitegen.model.records import Document
 from sitegen.model.reference import Reference
 from sitegen.model.url import doi_address
 
 
 def entry(reference: Reference) -> str:
     document = reference.document
-    names = [str(person.name) for person in document.creators]
-    if names:
-        names[0] = document.creators[0].name.inverted()
-    who = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-    if names and not document.authors:
-        who += ", eds." if len(names) > 1 else ", ed."
     year = f"({document.date.year if document.date else 'n.d.'})."
     title = _sentence(document.heading.as_plain())
     if document.type != "book":
         title = f'"{title}"'
+    text = f"{_who(document)} {year} {title}" if document.creators else f"{title} {year}"
+    if place := source(reference):
+        text += f" {_sentence(place)}"
     link = doi_address(document.doi) if document.doi else reference.url
-    parts = [who, year, title] if who else [title, year]
-    return " ".join(filter(None, [*parts, _sentence(source(reference)), link]))
+    return f"{text} {link}" if link else text
+
+
+def _who(document: Document) -> str:
+    first, *others = document.creators
+    text = first.name.inverted()
+    for person in others[:-1]:
+        text += f", {person.name!s}"
+    if others:
+        text += f" and {others[-1].name!s}"
+    return text if document.authors else f"{text}, {'eds.' if others else 'ed.'}"
 
 
 def source(reference: Reference) -> str:
     """Where the document appeared."""
     document = reference.document
-    pages = "–".join(filter(None, reference.page_range))
+    first, last = reference.page_range
+    pages = f"{first}–{last}" if last else first
     if document.type == "article":
         issue = document.volume + (f"({document.issue})" if document.issue else "")
         parts = [f"{reference.container} {issue}".strip(), pages]

@@ -4,8 +4,10 @@ import re
 import unicodedata
 
 _ORDINARY = bytes(byte for byte in range(0x20, 0x7F) if chr(byte) not in "$&<\\`")
-# Markup, and what `repaired` may take for mojibake, Mac punctuation or a ligature.
-_DOUBTFUL = re.compile("[\x00-\x7fÃÐÑÓÕ\ufb00-\ufb06]|[\xc2-\xf4][^\xc0-\xff]")
+# Markup, an accent that may join its letter, and what `repaired` may mend.
+_DOUBTFUL = re.compile("[\x00-\x7fÃÐÑÓÕ\u0300-\u036f\ufb00-\ufb06]")
+# In UTF-8, a letter that mojibake starts with, before a sign that it may go on with.
+_MOJIBAKE = re.compile(rb"\xc3[\x82-\xb4][\xc2\xc4-\xf4]")
 
 
 def is_plain(text: str) -> bool:
@@ -13,11 +15,13 @@ def is_plain(text: str) -> bool:
 
     It may say no where they find nothing. A test holds its yes to `RichText.from_source`.
     """
-    if not (rest := text.encode().translate(None, _ORDINARY).decode()):
+    data = text.encode()
+    if not (unusual := data.translate(None, _ORDINARY)):
         return True
+    characters = unusual.decode()
     return (
-        rest.isprintable()
-        and not _DOUBTFUL.search(rest)
-        and unicodedata.is_normalized("NFC", rest)
-        and not any(map(unicodedata.combining, rest))
+        characters.isprintable()
+        and not _DOUBTFUL.search(characters)
+        and unicodedata.is_normalized("NFC", characters)
+        and not (_MOJIBAKE.search(unusual) and _MOJIBAKE.search(data))
     )

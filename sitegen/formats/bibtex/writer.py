@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import compress
 
 from sitegen.model.date import MONTHS
 from sitegen.model.name import Name
@@ -26,6 +27,8 @@ _SOURCE_FIELDS = {
     "chapter": ("booktitle", "publisher"),
     "software": ("howpublished", "publisher"),
 }
+_PLACE_FIELDS = ("volume", "number", "chapter", "edition", "isbn", "pages")
+_ENDINGS = ("\n}", *(f",\n  month = {month[:3].lower()}\n}}" for month in MONTHS))
 _COMMANDS = {
     "<i>": r"\emph{",
     "<b>": r"\textbf{",
@@ -50,37 +53,48 @@ def write(references: Iterable[Reference]) -> Iterator[str]:
 
 
 def entry(reference: Reference, more: dict[str, str] | None = None) -> str:
-    fields = _fields(reference) | (more or {})
-    lines = [f"  {name} = {{{value}}}" for name, value in fields.items() if value]
-    if (date := reference.document.date) and date.month:
-        lines.append(f"  month = {MONTHS[date.month - 1][:3].lower()}")
-    body = ",\n".join(lines)
-    return f"@{_TYPES[reference.document.type]}{{{reference.key},\n{body}\n}}"
+    """Every page and every series has these, so a field that is empty costs no call."""
+    document, date = reference.document, reference.document.date
+    text = f"@{_TYPES[document.type]}{{{reference.key}"
+    if document.authors:
+        text += f",\n  author = {{{_names(document.authors)}}}"
+    if document.editors:
+        text += f",\n  editor = {{{_names(document.editors)}}}"
+    # The inner braces keep the capitals of proper nouns, which no rule can tell from the rest.
+    text += f",\n  title = {{{{{_rich(document.heading)}}}}}{_place(reference)}"
+    if document.doi:
+        text += f",\n  doi = {{{_verbatim(document.doi)}}}"
+    if reference.url:
+        text += f",\n  url = {{{reference.url}}}"
+    if date:
+        text += f",\n  year = {{{date.year}}}"
+    if more:
+        text += "".join([f",\n  {name} = {{{value}}}" for name, value in more.items() if value])
+    return text + _ENDINGS[date.month if date else 0]
 
 
-def _fields(reference: Reference) -> dict[str, str]:
+def _place(reference: Reference) -> str:
+    """Where the document appeared."""
     document = reference.document
-    source, publisher = _SOURCE_FIELDS[document.type]
-    plain = {
-        source: reference.container or reference.series_name,
-        publisher: reference.publisher,
-        "volume": document.volume,
-        "number": document.issue or document.number,
-        "chapter": document.chapter,
-        "edition": document.edition,
-        "isbn": document.isbn,
-        "pages": "--".join(filter(None, reference.page_range)),
-    }
-    return {
-        "author": _names(document.authors),
-        "editor": _names(document.editors),
-        # The inner braces keep the capitals of proper nouns, which no rule can tell from the rest.
-        "title": f"{{{_rich(document.heading)}}}",
-        **{name: as_tex(value) for name, value in plain.items() if value},
-        "doi": _verbatim(document.doi),
-        "url": reference.url,
-        "year": str(document.date.year) if document.date else "",
-    }
+    text = _source(document.type, reference.container or reference.series_name, reference.publisher)
+    first, last = reference.page_range
+    values = (
+        document.volume,
+        document.issue or document.number,
+        document.chapter,
+        document.edition,
+        document.isbn,
+        f"{first}--{last}" if last else first,
+    )
+    for place in compress(range(len(values)), values):
+        text += f",\n  {_PLACE_FIELDS[place]} = {{{as_tex(values[place])}}}"
+    return text
+
+
+@lru_cache(maxsize=1024)
+def _source(kind: str, container: str, publisher: str) -> str:
+    fields = zip(_SOURCE_FIELDS[kind], (container, publisher), strict=True)
+    return "".join([f",\n  {name} = {{{as_tex(value)}}}" for name, value in fields if value])
 
 
 def _verbatim(text: str) -> str:
@@ -103,8 +117,16 @@ def _names(people: tuple[Authorship, ...]) -> str:
     return " and ".join([_name(person.name) for person in people])
 
 
-@lru_cache(maxsize=2**15)
 def _name(name: Name) -> str:
+    family, given = name.family, name.given
+    are_words = family.isalpha() and given.isalpha()
+    if are_words and not name.suffix and family.lower() != "and" != given.lower():
+        return f"{family}, {given}"
+    return _unusual_name(name)
+
+
+@lru_cache(maxsize=2**15)
+def _unusual_name(name: Name) -> str:
     if not name.given:
         is_rest = name.family.lower().rstrip(".") == "et al"
         return "others" if is_rest else f"{{{as_tex(str(name))}}}"

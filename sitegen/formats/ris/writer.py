@@ -1,7 +1,10 @@
 """Documents as RIS, for reference managers."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import compress
 
+from sitegen.model.date import Date
 from sitegen.model.reference import Reference
 
 _TYPES = {"paper": "RPRT", "article": "JOUR", "book": "BOOK", "chapter": "CHAP", "software": "COMP"}
@@ -17,28 +20,46 @@ def write(references: Iterable[Reference]) -> Iterator[str]:
 
 
 def entry(reference: Reference, more: Iterable[tuple[str, str]] = ()) -> str:
-    document, date = reference.document, reference.document.date
-    first_page, last_page = reference.page_range
-    fields = [
-        ("TY", _TYPES[document.type]),
-        ("TI", document.heading.as_plain()),
-        *[("AU", author.name.inverted()) for author in document.authors],
-        *[("ED", editor.name.inverted()) for editor in document.editors],
-        ("PY", str(date.year) if date else ""),
-        ("DA", date.as_iso().replace("-", "/") if date and date.month else ""),
-        ("T2", reference.container or reference.series_name),
-        ("PB", reference.publisher),
-        ("VL", document.volume),
-        ("IS", document.issue),
-        ("SP", first_page),
-        ("EP", last_page),
-        ("ET", document.edition or document.version),
+    document = reference.document
+    text = f"TY  - {_TYPES[document.type]}\n"
+    if title := document.heading.as_plain():
+        text += f"TI  - {title}\n"
+    for author in document.authors:
+        text += f"AU  - {author.name.inverted()}\n"
+    for editor in document.editors:
+        text += f"ED  - {editor.name.inverted()}\n"
+    if date := document.date:
+        text += _date(date)
+    details = _details(reference)
+    for place in compress(range(len(details)), details):
+        text += f"{_DETAIL_TAGS[place]}  - {details[place]}\n"
+    for tag, value in more:
+        text += f"{tag}  - {value}\n" if value else ""
+    return text + "ER  - \n"
+
+
+@lru_cache(maxsize=1024)
+def _date(date: Date) -> str:
+    exact = f"DA  - {date.as_iso().replace('-', '/')}\n" if date.month else ""
+    return f"PY  - {date.year}\n{exact}"
+
+
+_DETAIL_TAGS = "T2 PB VL IS SP EP ET SN DO LA UR ID".split()
+
+
+def _details(reference: Reference) -> tuple[str, ...]:
+    document = reference.document
+    return (
+        reference.container or reference.series_name,
+        reference.publisher,
+        document.volume,
+        document.issue,
+        *reference.page_range,
+        document.edition or document.version,
         # RIS keeps a report's number where other types keep their ISBN or ISSN.
-        ("SN", document.number if document.type == "paper" else document.isbn or reference.issn),
-        ("DO", document.doi),
-        ("LA", document.language),
-        ("UR", reference.url),
-        ("ID", document.handle),
-        *more,
-    ]
-    return "".join([f"{tag}  - {value}\n" for tag, value in fields if value]) + "ER  - \n"
+        document.number if document.type == "paper" else document.isbn or reference.issn,
+        document.doi,
+        document.language,
+        reference.url,
+        document.handle,
+    )
