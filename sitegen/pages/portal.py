@@ -24,6 +24,7 @@ from sitegen.pages.site import PageMaker, Renderer
 from sitegen.search.layout import PORTAL_PAGE, part
 
 _CITATIONS_PER_PART = 64
+_MOST_SUSPECTS = 20
 _NUMBERS, _PROFILE = json.Decoder(list[int]), json.Decoder(Profile)
 
 _AUTHORS = f"""
@@ -53,6 +54,8 @@ class Enrolled(Struct, omit_defaults=True):
     """The pages that list documents under this name, or that probably do."""
     moved: bool = False
     """Whether the only other page is surely the same person's."""
+    suspects: list[str] = []
+    """The people of a document that it used to list, among whom an identifier may decide."""
 
 
 def every_key(renderer: Renderer) -> Iterable[str]:
@@ -124,12 +127,16 @@ def _authors(catalogue: Catalogue, folder: str) -> dict[str, Enrolled]:
     roll = {}
     for key in pages:
         slug, profile = keys.name_of(key), people.get(key, NO_PROFILE)
-        if key in in_use:
-            roll[slug] = _person(profile, *in_use[key])
-        else:
-            _, heirs, is_sure = author.succession(catalogue, slug, profile)
-            roll[slug] = Enrolled(others=list(map(author_path, heirs)), moved=is_sure)
+        listing = in_use.get(key)
+        roll[slug] = _person(profile, *listing) if listing else _retired(catalogue, slug, profile)
     return roll
+
+
+def _retired(catalogue: Catalogue, slug: str, profile: Profile) -> Enrolled:
+    held, heirs, is_sure = author.succession(catalogue, slug, profile)
+    people = held.people()[:_MOST_SUSPECTS] if held and not is_sure else []
+    suspects = [author_path(page) for _, page in people if page]
+    return Enrolled(others=list(map(author_path, heirs)), moved=is_sure, suspects=suspects)
 
 
 def _person(profile: Profile, label: str, numbers: str) -> Enrolled:

@@ -44,7 +44,7 @@ export class Arranging implements Actions {
       trace.replaceWith(section);
       section.querySelector("button")?.focus();
     };
-    const message = _("You no longer follow {name}.", { name: follow.label });
+    const message = _("You no longer follow “{name}”.", { name: follow.label });
     const undo = button(_("Undo"), putBack, message);
     const trace = element("p", { class: "note removed" }, message, " ", undo);
     if (!this.page.change(takeOut)) return;
@@ -54,7 +54,8 @@ export class Arranging implements Actions {
 
   choose(follow: Follow, person: Person): void {
     const choose = ({ follows }: Profile) => redirect(follows[placeOf(follows, follow)], person);
-    if (this.page.change(choose)) this.page.redraw(_("You follow {name}.", { name: person.name }));
+    if (this.page.change(choose))
+      this.page.redraw(_("You follow “{name}”.", { name: person.name }));
   }
 }
 

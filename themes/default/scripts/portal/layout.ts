@@ -20,12 +20,13 @@ export interface Enrolled {
   identifiers?: string[];
   others?: string[];
   moved?: boolean;
+  suspects?: string[];
 }
 
 export interface Report {
   name: string;
   path: string;
-  /** The latest first. */
+  /** The oldest first. */
   issues: { date: string; numbers: number[] }[];
 }
 
@@ -41,7 +42,7 @@ export function report(parts: Parts, code: string): Promise<Report> {
 
 /** A report's news is what it announces, however long the catalogue has had it. */
 export function announcements({ issues }: Report): Mark[] {
-  return issues.toReversed().flatMap(({ date, numbers }, at, all) => {
+  return issues.flatMap(({ date, numbers }, at, all) => {
     // A day's later issues sort after its first, as in `2004-05-17-001`.
     const earlier = at - all.findIndex((issue) => issue.date === date);
     const day = earlier ? `${date}-${String(earlier).padStart(3, "0")}` : date;

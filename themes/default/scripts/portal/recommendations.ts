@@ -87,7 +87,7 @@ export class Recommender {
     const seeds = first.map(async ({ opening, source }) =>
       (await cardsOf(this.index.parts, opening.slice(0, 1))).map((card) => {
         const values = { title: plainTitle(card), name: source?.label ?? "" };
-        const why = _("You follow {name}, and this is like “{title}”.", values);
+        const why = _("You follow “{name}”, and this is like “{title}”.", values);
         return { card, weight: WEIGHT_FOLLOWED, why };
       }),
     );
@@ -128,7 +128,7 @@ export class Recommender {
     const words = (await this.asWritten(card, terms)).slice(0, WORDS_NAMED).join(", ");
     const name = seed.weight === WEIGHT_READ && this.followed(card.id);
     const shared = words && _("Words in common: {words}.", { words });
-    const followed = name && _("You also follow {name}.", { name });
+    const followed = name && _("You also follow “{name}”.", { name });
     return [seed.why, shared, followed].filter(Boolean).join(" ");
   }
 

@@ -97,7 +97,10 @@ export class Sources {
     const load = async (path: string) => ({ ...(await enrolled(this.index.parts, path)), path });
     const own = await load(key);
     const others = (await Promise.all((own.others ?? []).map(load))).filter(({ name }) => name);
-    const identified = [own, ...others].find((page) => page.identifiers?.includes(identifier));
+    const suspects = await Promise.all((identifier ? (own.suspects ?? []) : []).map(load));
+    const identified = [own, ...others, ...suspects].find((page) =>
+      page.identifiers?.includes(identifier),
+    );
     const sure = identified ?? (own.moved ? others[0] : own);
     if (sure?.name) {
       const person = personOf(sure);

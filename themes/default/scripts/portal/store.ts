@@ -1,7 +1,14 @@
 // The profile in the browser's storage.
 
 import { _ } from "../messages";
-import { emptyProfile, type Profile, ProfileError, parsed, written } from "./profile";
+import {
+  emptyProfile,
+  NewerProfileError,
+  type Profile,
+  ProfileError,
+  parsed,
+  written,
+} from "./profile";
 
 export class Store {
   private readonly key: string;
@@ -22,7 +29,14 @@ export class Store {
 
   read(): Profile {
     const text = this.text();
-    return text === null ? emptyProfile() : parsed(text);
+    try {
+      return text === null ? emptyProfile() : parsed(text);
+    } catch (error) {
+      if (error instanceof NewerProfileError) throw error;
+      throw new ProfileError(
+        _("The profile in this browser is damaged. Erase it in My catalogue to start again."),
+      );
+    }
   }
 
   /** It is read first, so neither another tab's changes nor a newer version are written over. */
