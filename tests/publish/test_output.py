@@ -80,7 +80,7 @@ def test_what_an_unfinished_build_wrote_does_not_outlive_its_setting(project):
 
 
 def test_the_manifest_lists_every_file_with_its_digest(sample):
-    files = {path: data for path, data in tree(sample.output).items() if not path.startswith(".")}
+    files = {path: data for path, data in tree(sample.output).items() if ".sitegen" not in path}
     listed = [
         line
         for path, data in files.items()
