@@ -101,7 +101,7 @@ class _Run:
         plan = self._plan
         fetcher = Fetcher(source.url, self._network, plan.limits, self._settings.base_url)
         with closing(fetcher), closing(self.store.new_copy(source)) as copy:
-            visit = Visit(source, fetcher, copy, problems, plan.allow_withdrawals)
+            visit = Visit(source, fetcher, copy, problems, plan.allow_withdrawals, self._settings)
             import_module(f"{__package__}.{source.kind}").harvest(visit)
             report = self._judge(visit)
             if source.mirror_files or source.full_text:

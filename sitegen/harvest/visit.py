@@ -6,6 +6,7 @@ from sitegen.harvest.errors import HarvestError
 from sitegen.harvest.fetcher import Fetcher
 from sitegen.harvest.staging import Copy
 from sitegen.model.problem import Fault, Problem
+from sitegen.settings import Settings
 from sitegen.settings.sources import Source, without_login
 
 NOT_FETCHED = Fault(
@@ -41,6 +42,7 @@ class Visit:
     problems: list[Problem] = field(default_factory=list)
     allow_withdrawals: bool = False
     """The maintainer vouches that what seems to have gone has gone."""
+    settings: Settings = field(default_factory=Settings)
 
     def report(self, fault: Fault, url: str, message: str, *, remedy: str = "") -> None:
         """The harvest goes on. A fault of severity "error" makes the source's health "partial"."""

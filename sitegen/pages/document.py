@@ -20,6 +20,7 @@ from sitegen.model.site_file import SiteFile
 from sitegen.model.url import doi_address, is_local
 from sitegen.pages import discussion, institutions, reports, subjects, usage, versions
 from sitegen.pages.metadata import head_tags
+from sitegen.pages.resolver import Fates
 from sitegen.pages.site import Link, Renderer
 from sitegen.pages.translation import N_, Translation
 from sitegen.search.layout import FIRST_DOCUMENT
@@ -100,11 +101,13 @@ class Citation(Struct, gc=False):
 
 def document_pages(renderer: Renderer, shelf: str) -> Iterator[SiteFile]:
     catalogue, numbers = renderer.catalogue, keys.shelf_numbers(int(shelf))
-    held = catalogue.documents(numbers)
+    held, fates = catalogue.documents(numbers), Fates(int(shelf))
     linked = accompanied(catalogue, held)
     for each in held:
         values = _values(renderer, each)
         values["versions"] = each.number in linked and versions.of_document(catalogue, each)
+        if values["versions"]:
+            fates.note_versions(each, values["versions"])
         for service in renderer.site.services:
             values[service] = _SERVICES[service](renderer, each)
         yield renderer.page("document.html", each.path, **values)
@@ -113,6 +116,7 @@ def document_pages(renderer: Renderer, shelf: str) -> Iterator[SiteFile]:
                 yield SiteFile(copy.path, renderer.site.content / copy.name)
     for row in catalogue.register_rows(numbers) if len(held) < len(numbers) else []:
         if row.status == "withdrawn" and row.handle.lower() not in catalogue.redirects():
+            fates.note_withdrawal(row)
             trail = _trail(catalogue, handle.series_of(row.handle))
             yield renderer.page(
                 "withdrawn.html",
@@ -122,6 +126,7 @@ def document_pages(renderer: Renderer, shelf: str) -> Iterator[SiteFile]:
                 handle=row.handle,
                 trail=trail,
             )
+    yield from fates.files()
 
 
 def _values(renderer: Renderer, held: Held) -> dict[str, Any]:
