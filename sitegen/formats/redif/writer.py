@@ -25,6 +25,7 @@ Fields = list[str]
 _Step = Callable[[Any], Iterable[str]]
 
 _FIRST = ("title", "name", "authors", "editors", "abstract")
+_NOT_IN_DOCUMENTS = ("type", "unrelated", "prepcode", "kept_by", "kept_at")
 _LAST = ("jel", "classifications", "local_fields", "handle")
 _ENDINGS = {"-type", *(name[name.rfind("-") :] for name in SPELLINGS if "-" in name), "handle"}
 # A colon that would make the reader see two fields on a line. Colons are quick to find, and a
@@ -108,7 +109,7 @@ class _Layout:
                 openings = self._openings.setdefault((slot.cluster, slot.in_workplace), {})
                 openings.setdefault(slot.attribute, _opening(slot.spelling))
         self._own = self._openings["", False]
-        unwritten = ("type", "unrelated") if record_class is Document else ()
+        unwritten = _NOT_IN_DOCUMENTS if record_class is Document else ()
         held = [name for name in record_class.__struct_fields__ if name not in unwritten]
         order = dict.fromkeys([*_FIRST, *(name for name in held if name not in _LAST), *_LAST])
         attributes = [name for name in order if name in held]
