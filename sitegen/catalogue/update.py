@@ -31,6 +31,7 @@ from sitegen.catalogue.nameless.naming import (
     note_corrected,
     sources_to_name,
 )
+from sitegen.catalogue.news import update_news
 from sitegen.catalogue.people.crediting import credit
 from sitegen.catalogue.people.profiles import relate
 from sitegen.catalogue.people.spellings import respell
@@ -41,9 +42,7 @@ from sitegen.model.name import parse_name
 from sitegen.workers import Workers
 
 _AT_A_TIME = 20_000
-_NOT_FOR_READING = (
-    "theme description lunr_json_limit targets mirrors sharing forms feeds portal".split()
-)
+_NOT_FOR_READING = "theme description lunr_json_limit targets mirrors sharing forms portal".split()
 
 
 @dataclass
@@ -98,6 +97,8 @@ def update_documents(
             _take_out(store, intake.corrections, revealed, changes)
     changes.mark(_attach(store, content, intake.corrections))
     changes.mark(update_kept(store, content.kept, intake.corrections))
+    if changes.keys or not changes.since:
+        changes.mark(update_news(store, intake, changes.numbers if changes.since else None))
     changes.revision = secrets.token_hex() if changes.keys or not changes.since else changes.since
     set_note(store, "revision", changes.revision)
     return changes

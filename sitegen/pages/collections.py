@@ -7,7 +7,7 @@ from sitegen.catalogue import keys
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.model import handle
 from sitegen.model.site_file import SiteFile
-from sitegen.pages import institutions
+from sitegen.pages import feeds, institutions
 from sitegen.pages.chart import year_chart
 from sitegen.pages.sharing import documents as shared
 from sitegen.pages.sharing import layout, listings
@@ -47,8 +47,10 @@ def series_page(renderer: Renderer, name: str) -> Iterator[SiteFile]:
             institutions=institutions.paths_of(catalogue, series.providers if series else ()),
             pieces=pieces,
             repec_listing=in_repec and layout.series_folder(name) + listings.PAGE,
+            feed=feeds.of_series(renderer, name, about.label),
             **documents,
         )
+        yield from feeds.series_files(renderer, name, about.label)
         yield from shared.of_series(renderer, name, documents["total"])
         if in_repec:
             yield listings.of_series(renderer, series_link(catalogue, name), pieces)
