@@ -38,6 +38,7 @@ class Scope(NamedTuple):
         """Nothing, if a build would pass one of them over, as it does what is in `inbox/`."""
         content = scan(folder)
         known = [file.name for file in content.metadata]
+        known += [file.name for file in content.kept if file.name.startswith("reports/")]
         known += filter(harvested.is_for_the_build, (file.name for file in content.attachments))
         if not all(any(_is_in(name, [part]) for name in known) for part in parts):
             return None
