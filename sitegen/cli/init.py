@@ -1,5 +1,6 @@
 """`sitegen init`."""
 
+from datetime import datetime
 from pathlib import Path
 
 import click
@@ -9,9 +10,49 @@ from sitegen.cli.options import say
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-def init(folder: Path) -> None:
-    """Start a content folder, with a commented site.toml."""
-    from sitegen.starter import start_content
+@click.option("--sheet", is_flag=True, help="Add a spreadsheet to type papers into.")
+@click.option("--base-url", default="", metavar="URL", help="Where the site will be published.")
+@click.option(
+    "--deploy-to", default="", metavar="PLACE", help="A folder, or an rclone remote:path."
+)
+@click.option(
+    "--schedule",
+    "schedules",
+    multiple=True,
+    type=click.Choice(["netlify", "github", "cron", "systemd"], case_sensitive=False),
+    help="Add the files that harvest, build and publish every night.",
+)
+@click.option(
+    "--install-from",
+    default="",
+    metavar="SOURCE",
+    help="Where a schedule gets sitegen: git+https://…@TAG, or a wheel's path or address.",
+)
+@click.option(
+    "--at",
+    type=click.DateTime(["%H:%M"]),
+    default="03:17",
+    show_default=True,
+    metavar="HH:MM",
+    help="The schedule's time of day.",
+)
+def init(
+    folder: Path,
+    sheet: bool,
+    base_url: str,
+    deploy_to: str,
+    schedules: tuple[str, ...],
+    install_from: str,
+    at: datetime,
+) -> None:
+    """Start a content folder, with a commented site.toml, or add a sheet or a schedule to one."""
+    from sitegen.starter import Plan, start
 
-    start_content(folder)
-    say(f"Put your metadata files anywhere in {folder}, then run: sitegen build --content {folder}")
+    plan = Plan(folder, sheet, schedules, install_from, base_url, deploy_to, at.hour, at.minute)
+    outcome = start(plan)
+    for file in outcome.written:
+        say(f"Wrote {file}")
+    records = "Type your papers into the sheet" if sheet else "Put your metadata files anywhere"
+    say(f"{records} in {folder}, then run: sitegen build --content {folder}")
+    for step in outcome.next_steps:
+        say(step)

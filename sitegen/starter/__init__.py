@@ -1,0 +1,120 @@
+"""A new content folder, and the files that build it on a schedule."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from sitegen.errors import UsageError
+from sitegen.model.url import web_address
+from sitegen.settings import FILE_NAME, load_settings
+from sitegen.settings.targets import Target
+from sitegen.starter import sheet
+from sitegen.starter.installing import pinned
+from sitegen.starter.recipes import IGNORED, Recipes
+from sitegen.starter.rendering import rendered
+
+
+class Plan(NamedTuple):
+    folder: Path
+    with_sheet: bool
+    schedules: tuple[str, ...]
+    install_from: str
+    base_url: str
+    deploy_to: str
+    hour: int
+    minute: int
+
+
+class Outcome(NamedTuple):
+    written: list[Path]
+    next_steps: list[str]
+
+
+def start(plan: Plan) -> Outcome:
+    """It adds to a folder that has settings, and overwrites nothing."""
+    is_new = not (plan.folder / FILE_NAME).exists()
+    base_url, targets = _new_settings(plan) if is_new else _present_settings(plan)
+    files, steps = {}, []
+    if is_new:
+        target = targets[0] if targets else None
+        files[plan.folder / FILE_NAME] = rendered(FILE_NAME, base_url=base_url, target=target)
+    if plan.with_sheet:
+        files[plan.folder / sheet.FILE_NAME] = sheet.starter_sheet()
+    if plan.schedules:
+        recipes = _recipes(plan, base_url, targets)
+        files |= recipes.files()
+        steps = recipes.next_steps()
+    elif plan.install_from:
+        raise UsageError("--install-from is for a schedule. Give --schedule too.")
+    written = _write(files)
+    for name in ("pages", "files") if is_new else ():
+        (plan.folder / name).mkdir(exist_ok=True)
+    if plan.schedules:
+        _ignore(plan.folder / ".gitignore")
+    return Outcome(written, steps)
+
+
+def _new_settings(plan: Plan) -> tuple[str, tuple[Target, ...]]:
+    base_url = plan.base_url
+    if base_url and not (re.fullmatch(r"https?://[^?#@\s]+", base_url) and web_address(base_url)):
+        raise UsageError("--base-url: Expected an address like https://example.org/papers/")
+    if not plan.deploy_to:
+        return base_url, (Target("pages", "git", "origin"),) if "github" in plan.schedules else ()
+    try:
+        if re.match(r"[\w.@+-]{2,}:", plan.deploy_to):
+            return base_url, (Target("web", "rclone", plan.deploy_to),)
+        return base_url, (Target("web", "folder", str(Path(plan.deploy_to).absolute())),)
+    except ValueError as error:
+        raise UsageError(f"--deploy-{error}.") from None
+
+
+def _present_settings(plan: Plan) -> tuple[str, tuple[Target, ...]]:
+    file = plan.folder / FILE_NAME
+    if plan.base_url or plan.deploy_to:
+        raise UsageError(
+            f"{file} already exists, so write base_url and [[target]] in it yourself. Nothing was"
+            " changed."
+        )
+    if not (plan.with_sheet or plan.schedules):
+        raise UsageError(f"{file} already exists. Nothing was changed.")
+    settings = load_settings(plan.folder)
+    return settings.base_url, settings.targets
+
+
+def _recipes(plan: Plan, base_url: str, targets: tuple[Target, ...]) -> Recipes:
+    if not base_url:
+        raise UsageError(
+            "A schedule takes the site's history back from where it is published. Give --base-url,"
+            f" or set base_url if you have a {FILE_NAME}."
+        )
+    if not targets and set(plan.schedules) != {"netlify"}:
+        raise UsageError(
+            "This schedule runs `sitegen deploy`, which needs a target. Give --deploy-to, or add a"
+            f" [[target]] if you have a {FILE_NAME}."
+        )
+    origin = pinned(plan.install_from)
+    return Recipes(plan.folder, plan.schedules, origin, targets, plan.hour, plan.minute)
+
+
+def _write(files: dict[Path, bytes]) -> list[Path]:
+    """All or none. A second schedule shares the first one's script."""
+    new = {file: data for file, data in files.items() if not _holds(file, data)}
+    for file in new:
+        if file.exists() or file.is_symlink():
+            raise UsageError(f"{file} already exists. Nothing was changed.")
+    for file, data in new.items():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(data)
+    return list(new)
+
+
+def _holds(file: Path, data: bytes) -> bool:
+    return file.is_file() and file.read_bytes() == data
+
+
+def _ignore(file: Path) -> None:
+    before = file.read_bytes() if file.exists() else b""
+    missing = [line for line in map(str.encode, IGNORED) if line not in before.splitlines()]
+    with file.open("ab") as stream:
+        stream.write(b"\n" if missing and before[-1:] not in (b"", b"\n") else b"")
+        stream.writelines(line + b"\n" for line in missing)
