@@ -17,6 +17,12 @@ from sitegen.cli.options import CONTENT, say
     is_flag=True,
     help="Go ahead even if a large part of a source has gone.",
 )
+@click.option("--first-deploy", is_flag=True, help="No register was ever published at base_url.")
+@click.option(
+    "--require-history",
+    is_flag=True,
+    help="Fail even if base_url says that there is no site. For a host that builds and publishes.",
+)
 @click.option(
     "--jobs",
     type=click.IntRange(1, 128),
@@ -25,16 +31,26 @@ from sitegen.cli.options import CONTENT, say
     help="Hosts to ask at a time.",
 )
 def harvest(
-    names: tuple[str, ...], content: Path, as_json: bool, allow_withdrawals: bool, jobs: int
+    names: tuple[str, ...],
+    content: Path,
+    as_json: bool,
+    allow_withdrawals: bool,
+    first_deploy: bool,
+    require_history: bool,
+    jobs: int,
 ) -> None:
-    """Refresh content/harvested/ from every source in site.toml, or from those named."""
+    """Refresh content/harvested/ from every source in site.toml, or from those named.
+
+    First it takes the site's history back from base_url. The exit status is 3 if that fails.
+    """
     from sitegen.harvest import report, run, staging
     from sitegen.harvest.limits import Limits
     from sitegen.harvest.network import Network
 
-    outcome = run.harvest(run.Plan(content, names, allow_withdrawals, Limits(jobs)), Network())
+    plan = run.Plan(content, names, allow_withdrawals, Limits(jobs), first_deploy, require_history)
+    outcome = run.harvest(plan, Network())
     for line in report.in_words(outcome):
         say(line)
     if as_json:
         sys.stdout.buffer.write(staging.as_json(outcome))
-    sys.exit(1 if outcome.has_failures else 0)
+    sys.exit(3 if outcome.lacks_history else 1 if outcome.has_failures else 0)

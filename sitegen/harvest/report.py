@@ -28,11 +28,27 @@ class SourceReport(Struct):
     problems: list[Problem] = msgspec.field(default_factory=list)
 
 
+class HistoryReport(Struct):
+    state: Literal["merged", "unpublished", "failed"]
+    documents: int = 0
+    """In the published register."""
+    renumbered: int = 0
+    restored: int = 0
+    """The documents whose records came back from the site."""
+    problems: list[Problem] = msgspec.field(default_factory=list)
+
+
 class Report(Struct):
     version: int
     sources: list[SourceReport]
     problems: list[Problem]
     """Those of no source."""
+    history: HistoryReport | None = None
+    """Nothing, without a `base_url`."""
+
+    @property
+    def lacks_history(self) -> bool:
+        return self.history is not None and self.history.state == "failed"
 
     @property
     def has_failures(self) -> bool:
@@ -40,6 +56,9 @@ class Report(Struct):
 
 
 def in_words(report: Report) -> Iterator[str]:
+    if history := report.history:
+        yield f"The site's history: {_of_history(history)}."
+        yield from (f"  {line}" for line in _listed(history.problems))
     for source in report.sources:
         counts = f"{source.added:,} added, {source.changed:,} changed, {source.removed:,} removed"
         outcome = "FAILED" if source.state == "failed" else f"{source.state}, {counts}"
@@ -51,6 +70,15 @@ def in_words(report: Report) -> Iterator[str]:
     yield (
         f"Harvested {counted(len(report.sources), 'source')}: {states['ok']:,} ok,"
         f" {states['partial']:,} partial, {states['failed']:,} failed."
+    )
+
+
+def _of_history(history: HistoryReport) -> str:
+    if history.state != "merged":
+        return "FAILED" if history.state == "failed" else "none is published"
+    return (
+        f"{counted(history.documents, 'document')}, {history.renumbered:,} renumbered here,"
+        f" {history.restored:,} restored"
     )
 
 

@@ -13,10 +13,13 @@ from sitegen.harvest.changes import compare, parts_of
 from sitegen.harvest.documents import fetch_documents
 from sitegen.harvest.errors import HarvestError, as_harvest_error
 from sitegen.harvest.fetcher import Fetcher
+from sitegen.harvest.history.live import LiveSite
+from sitegen.harvest.history.recall import Recall
+from sitegen.harvest.history.stand_ins import StandIns
 from sitegen.harvest.limits import Limits
 from sitegen.harvest.network import Network
 from sitegen.harvest.parallel import by_host
-from sitegen.harvest.report import Report, SourceReport
+from sitegen.harvest.report import HistoryReport, Report, SourceReport
 from sitegen.harvest.store import Store
 from sitegen.harvest.visit import Visit
 from sitegen.harvest.withdrawals import Withdrawals
@@ -48,15 +51,22 @@ class Plan(NamedTuple):
     """Of the sources to harvest, if not all."""
     allow_withdrawals: bool = False
     limits: Limits = Limits()
+    is_first_deploy: bool = False
+    """The maintainer vouches that no register was ever published at `base_url`."""
+    requires_history: bool = False
+    """The build will be published without `deploy`, which would see through a wrong 404."""
 
 
 def harvest(plan: Plan, network: Network) -> Report:
     refuse_broken_links(plan.content)
     settings = load_settings(plan.content)
+    if plan.requires_history and not settings.base_url:
+        raise UsageError(f"{plan.content / FILE_NAME} has no base_url to take the history from.")
     run, sources = _Run(plan, settings, network), _chosen(plan, settings)
     with run.store.opened():
+        history = run.recall() if settings.base_url else None
         reports = by_host(run.harvest, sources, plan.limits.hosts)
-    return Report(_REPORT_VERSION, reports, run.problems())
+    return Report(_REPORT_VERSION, reports, run.problems(), history)
 
 
 def _chosen(plan: Plan, settings: Settings) -> list[Source]:
@@ -75,6 +85,11 @@ class _Run:
         self._withdrawals = Withdrawals(plan.content, allowed=plan.allow_withdrawals)
         self.store = Store(plan.content, settings.sources, plan.limits)
 
+    def recall(self) -> HistoryReport:
+        plan, site = self._plan, LiveSite(self._settings.base_url, self._network, self._plan.limits)
+        recall = Recall(plan.content, self._settings, self.store, site)
+        return recall.run(is_first_deploy=plan.is_first_deploy, is_required=plan.requires_history)
+
     def harvest(self, source: Source) -> SourceReport:
         problems: list[Problem] = []
         try:
@@ -91,7 +106,7 @@ class _Run:
     def problems(self) -> list[Problem]:
         message = f"{FILE_NAME} has no source of this name."
         found = [STRAY.at(f"{harvested.FOLDER}/{n}/", 0, message) for n in self.store.strays()]
-        if not self._settings.sources:
+        if not (self._settings.sources or self._settings.base_url):
             found.append(NO_SOURCES.at(FILE_NAME, 0, "There is no [[source]]."))
         if self._withdrawals.will_stop_build:
             found.append(MANY_WITHDRAWN.at("", 0, "Many documents have been removed."))
@@ -112,9 +127,11 @@ class _Run:
         return report
 
     def _judge(self, visit: Visit) -> SourceReport:
-        report = SourceReport(visit.source.name)
+        report, stand_ins = SourceReport(visit.source.name), StandIns(visit)
         for prefix in parts_of(visit):
+            stand_ins.prune(prefix)
             changes = compare(visit, prefix)
+            stand_ins.account_for(changes, prefix)
             try:
                 self._withdrawals.admit(visit.source.name, changes)
             except HarvestError as error:

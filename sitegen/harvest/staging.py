@@ -13,6 +13,7 @@ import msgspec
 from anyascii import anyascii
 from msgspec import Struct
 
+from sitegen.catalogue.history.layout import name_digest, stood_for
 from sitegen.harvest.errors import HarvestError
 from sitegen.harvest.limits import Limits
 from sitegen.harvest.reply import NO_VALIDATORS, Validators
@@ -60,12 +61,16 @@ class Copy:
     def __init__(self, folder: Path, stage: Path, settings: bytes, limits: Limits) -> None:
         self._folder, self._stage, self._limits = folder, stage, limits
         self._settings = _digest(settings)
-        self._old = {name: _Entry(_digest_of(folder / name)) for name in _names_in(folder)}
+        self._old = {name: _Entry(_digest_of(folder / name)) for name in names_in(folder)}
         self._new: dict[str, _Entry] = {}
         self._by_top: dict[str, set[str]] = defaultdict(set)
         """Every name of either copy, by its first part: a central archive has very many."""
         for name in self._old:
             self._by_top[name.partition("/")[0]].add(name)
+        self.sought: set[str] = set()
+        """The names that `keep` was asked for, whether or not there was such a file."""
+        self._fetched: set[str] = set()
+        """The digests of the names that were put."""
         self._staged_bytes = 0
         self._lock = threading.Lock()
         self.memory: dict[str, str] = {}
@@ -111,18 +116,21 @@ class Copy:
             _write(self._stage / name, data)
         with self._lock:
             self._new[name] = entry
+            self._fetched.add(name_digest(name))
             self._by_top[name.partition("/")[0]].add(name)
 
     def keep(self, name: str) -> bool:
-        """Carries an old file over, if there is one."""
-        if name in self._old:
-            with self._lock:
+        """Carries an old file over, unless there is none or it stood in for one that has come."""
+        with self._lock:
+            self.sought.add(name)
+            if is_kept := name in self._old and stood_for(name) not in self._fetched:
                 self._new[name] = self._old[name]
-        return name in self._old
+        return is_kept
 
     def drop(self, name: str) -> None:
         with self._lock:
             self._new.pop(name, None)
+            self._fetched.discard(name_digest(name))
 
     def restore(self, prefix: str = "") -> None:
         """Makes all that starts with `prefix` as it is in the old copy."""
@@ -198,7 +206,7 @@ def _write(file: Path, data: bytes) -> None:
         os.fsync(stream.fileno())  # Or a power cut could leave an empty file in a good one's place.
 
 
-def _names_in(folder: Path) -> list[str]:
+def names_in(folder: Path) -> list[str]:
     names = (file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file())
     return [name for name in names if name != STATE_FILE]
 

@@ -2,7 +2,7 @@
 
 import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -55,6 +55,18 @@ class Store:
         return Copy(self._folder / source.name, self._stage / source.name, settings, self._limits)
 
     def apply(self, copy: Copy) -> None:
+        with self.without_builds():
+            copy.apply()
+
+    def add_files(self, source: Source, files: Iterable[tuple[str, bytes]]) -> None:
+        for name, data in files:
+            replace_file(self._folder / source.name / name, data, self._stage / ".restored")
+
+    def recall_health(self, published: dict[str, Health]) -> None:
+        self._health = {n: published[n] for n in published.keys() & self._names} | self._health
+
+    @contextmanager
+    def without_builds(self) -> Iterator[None]:
         remedy = "Harvest again when it has ended."
         with self._counting:
             try:
@@ -62,7 +74,7 @@ class Store:
             except Timeout:
                 raise HarvestError("A build was still running.", remedy=remedy) from None
         try:
-            copy.apply()
+            yield
         finally:
             with self._counting:
                 self._build_lock.release()

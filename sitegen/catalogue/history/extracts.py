@@ -15,6 +15,7 @@ from sitegen.catalogue.history import layout
 from sitegen.catalogue.history.layout import ROWS_A_PART
 from sitegen.catalogue.nameless import marks
 from sitegen.catalogue.register import Entries, Row
+from sitegen.formats import jsonl
 from sitegen.model.records import Document, Record
 
 ROWS, DESCRIPTIONS = "register-rows", "register-source"
@@ -74,8 +75,6 @@ class Extracts:
             yield part, (lines and register.HEADING + lines).encode()
 
     def descriptions(self, source: str) -> bytes:
-        from sitegen.formats.redif import writer
-
         query = f"""
             SELECT file, data FROM records JOIN bodies USING (id)
             WHERE file > ?1 || '/' AND file < ?1 || '0' AND {_IS_DESCRIPTION} ORDER BY file, id
@@ -83,7 +82,7 @@ class Extracts:
         files: dict[str, list[Record]] = defaultdict(list)
         for file, data in self._store.execute(query, (f"{harvested.FOLDER}/{source}",)):
             files[self._public_file(file)].append(msgpack.decode(data, type=Record))
-        texts = {file: "".join(writer.write(records)) for file, records in files.items()}
+        texts = {file: jsonl.descriptions(records).decode() for file, records in files.items()}
         return json.encode(texts, order="sorted") + b"\n" if texts else b""
 
     def _public(self, row: Row) -> Row:

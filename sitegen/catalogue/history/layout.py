@@ -16,10 +16,10 @@ INDEX = f"{FOLDER}index.json"
 ROWS_A_PART = 1024
 
 _SOURCE = "source:"
-_STAND_IN = re.compile(r"from-site-([0-9a-f]{16})\.(?:jsonl|redif)")
+_STAND_IN = re.compile(r"from-site-([0-9a-f]{16})\.jsonl")
 
 Descriptions = dict[str, str]
-"""A source's series, archives, people and institutions in ReDIF, by their `public_file`."""
+"""A source's series, archives, people and institutions as jsonl, by their `public_file`."""
 
 
 class Part(Struct, frozen=True):
@@ -66,10 +66,10 @@ def name_digest(name: str) -> str:
     return hashlib.sha256(name.encode(errors="replace")).hexdigest()[:16]
 
 
-def stand_in(file: str, ending: str) -> str:
+def stand_in(file: str) -> str:
     """Where in its source's folder the records of a `public_file` go when they come back."""
     folder, digest = posixpath.split(file)
-    return posixpath.join(folder, f"from-site-{digest}{ending}")
+    return posixpath.join(folder, f"from-site-{digest}.jsonl")
 
 
 def stood_for(name: str) -> str:

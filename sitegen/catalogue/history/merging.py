@@ -1,0 +1,109 @@
+"""A published register and a local one, joined. Readers rely on what is published, so that wins."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from typing import NamedTuple
+
+from msgspec import structs
+
+from sitegen.catalogue.corrections.hiding import HIDDEN, concealed
+from sitegen.catalogue.history.present import Present
+from sitegen.catalogue.nameless.marks import Marked, pair_up
+from sitegen.catalogue.register import Entries, Row
+
+
+class Merged(NamedTuple):
+    entries: Entries
+    shared: int
+    """The documents that both registers had."""
+    renumbered: int
+
+
+def merge(published: Entries, local: Entries, present: Present) -> Merged:
+    twins = _Twins(published.rows, local.rows)
+    rows = [_winner(row, twins.found.get(row.number), present) for row in published.rows]
+    rows.sort(key=lambda row: row.number)
+    numbers = {ours.number: number for number, ours in twins.found.items()} | {0: 0}
+    renumbered = 0
+    for former, row in _unpublished(twins.ours_alone(), published.rows):
+        numbers[former] = row.number
+        renumbered += former != row.number
+        rows.append(row)
+    authors = {path: numbers[n] for path, n in local.authors.items() if n in numbers}
+    authors |= {path: n for path, n in published.authors.items() if n or path not in authors}
+    return Merged(Entries(rows, authors), len(twins.found), renumbered)
+
+
+def _winner(theirs: Row, ours: Row | None, present: Present) -> Row:
+    row = structs.replace(theirs, file=present.file_for(theirs.file))
+    if not ours or HIDDEN in (ours.status, theirs.status):
+        return row
+    row.file = row.file or ours.file
+    # A withdrawal that was allowed here is not asked about again. A record that is there undoes it.
+    if ours.status == "withdrawn" and ours.number == theirs.number:
+        row.status = ours.status
+    # A sheet's row may have been mended, step by step, further than the published marks reach.
+    if ours.marks != theirs.marks and present.has_marks(ours) and not present.has_marks(theirs):
+        row.marks, row.title, row.identity = ours.marks, ours.title, ours.identity
+    return row
+
+
+def _unpublished(rows: list[Row], published: list[Row]) -> Iterator[tuple[int, Row]]:
+    """Each after its former number, which it keeps unless the site has got that far."""
+    last = max((row.number for row in published), default=0)
+    sources = {row.source for row in published}
+    handles = {row.handle.lower() for row in published}
+    for row in sorted(rows, key=lambda row: row.number):
+        if not (row.marks and row.handle.lower() in handles):  # That one is named afresh.
+            last = max(last + 1, row.number)
+            # A build that knew no history took it for part of a first import.
+            is_news = row.source in sources
+            arrival = "new" if is_news else row.arrival
+            yield row.number, structs.replace(row, number=last, arrival=arrival)
+
+
+class _Twins:
+    """The local row of each published one, by the surest sign first.
+
+    Too ready a match does no harm: the build accessions a record that is left without a row. One
+    that is missed could take a record away from its published number.
+    """
+
+    def __init__(self, theirs: list[Row], ours: list[Row]) -> None:
+        self.found: dict[int, Row] = {}
+        self._theirs, self._ours = theirs, {row.number: row for row in ours}
+        self._pair_by(lambda row: row.path)
+        self._pair_by(lambda row: _digests(row).path)
+        self._pair_by(lambda row: (_digests(row).handle, row.identity))
+        for source in sorted({row.source for row in self._ours.values() if row.marks}):
+            self._pair_nameless(source)
+        self._pair_by(lambda row: _digests(row).handle)
+
+    def ours_alone(self) -> list[Row]:
+        return list(self._ours.values())
+
+    def _theirs_alone(self) -> Iterator[Row]:
+        return (row for row in self._theirs if row.number not in self.found)
+
+    def _pair_by(self, sign: Callable[[Row], Hashable]) -> None:
+        bearers = defaultdict(list)
+        for row in reversed(self._ours.values()):
+            bearers[sign(row)].append(row.number)
+        for row in self._theirs_alone() if bearers else ():
+            if numbers := bearers.get(sign(row)):
+                self.found[row.number] = self._ours.pop(numbers.pop())
+
+    def _pair_nameless(self, source: str) -> None:
+        ours, theirs = (
+            [row for row in rows if row.marks and row.source == source]
+            for rows in (self._ours.values(), self._theirs_alone())
+        )
+        # Two machines may each have added a paper, so it takes more than one field in common.
+        earlier = [Marked(row.marks, row.title, is_current=False) for row in theirs]
+        for at, index in pair_up([Marked(row.marks, row.title) for row in ours], earlier).items():
+            self.found[theirs[index].number] = self._ours.pop(ours[at].number)
+
+
+def _digests(row: Row) -> Row:
+    """Either side may have hidden it."""
+    return row if row.status == HIDDEN else concealed(row)

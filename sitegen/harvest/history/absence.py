@@ -1,0 +1,57 @@
+"""Which of the documents that a source had are missing from some of its files."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from sitegen.catalogue.nameless import marks
+from sitegen.catalogue.nameless.marks import Marked
+from sitegen.catalogue.register import Row
+from sitegen.formats.reading import Located
+from sitegen.model.privacy import public
+from sitegen.model.records import Document, Person
+
+
+class Likeness(NamedTuple):
+    """Enough of a record to know it again, before or after corrections."""
+
+    handle: str
+    title: str = ""
+    marks: str = ""
+
+    @classmethod
+    def of_row(cls, row: Row) -> "Likeness":
+        return cls(row.handle.lower(), row.title, row.marks)
+
+    @classmethod
+    def of_record(cls, located: Located) -> "Likeness":
+        record = located.record
+        if not isinstance(record, Document):
+            is_private = isinstance(record, Person) and not record.handle.startswith("person:")
+            handle = public(record)[0].handle if is_private else record.handle
+            return cls(f"{type(record).__name__} {handle.lower()}")
+        is_nameless = not record.handle or marks.carried_by(located.key)
+        its_marks = marks.marks_of(record, located.key) if is_nameless else ""
+        return cls(record.handle.lower(), record.title.as_plain(), its_marks)
+
+
+def absent(wanted: Sequence[Likeness], present: Iterable[Likeness]) -> set[int]:
+    """By their places among the wanted."""
+    titles, nameless = defaultdict(set), []
+    for each in present:
+        if each.marks:
+            nameless.append(Marked(each.marks, each.title))
+        else:
+            titles[each.handle].add(each.title)
+    marked = [at for at, each in enumerate(wanted) if each.marks]
+    pairs = marks.pair_up(nameless, [Marked(wanted[at].marks, wanted[at].title) for at in marked])
+    found = set(marked) - {marked[index] for index in pairs.values()}
+    sharing = defaultdict(list)
+    for at, each in enumerate(wanted):
+        if not each.marks:
+            sharing[each.handle].append(at)
+    for handle, places in sharing.items():
+        # Of several documents with one handle, the titles tell which are there.
+        places.sort(key=lambda at: wanted[at].title not in titles[handle])
+        found.update(places[len(titles[handle]) :])
+    return found

@@ -1,0 +1,116 @@
+"""The first step of a harvest: what the live site remembers comes back into the content folder."""
+
+from collections import defaultdict
+from contextlib import closing
+from pathlib import Path
+
+import msgspec
+
+from sitegen import cache
+from sitegen.catalogue import register
+from sitegen.catalogue.history.merging import merge
+from sitegen.catalogue.history.present import Present
+from sitegen.catalogue.history.receipts import Receipts
+from sitegen.catalogue.register import Entries, Row
+from sitegen.harvest.errors import HarvestError
+from sitegen.harvest.history.live import LiveSite, NoIndexError, Published, VacantError
+from sitegen.harvest.history.restoring import Restorer, record_files
+from sitegen.harvest.report import HistoryReport
+from sitegen.harvest.store import Store
+from sitegen.model.problem import Fault
+from sitegen.publish.manifest import ManifestError
+from sitegen.settings import Settings
+
+NO_HISTORY = Fault(
+    "no-history",
+    "error",
+    "Nothing can be published without the site's history.",
+    "Check base_url, or try again when the site answers.",
+)
+NO_SITE = Fault(
+    "no-site",
+    "warning",
+    "That is right before the first deploy.",
+    "If the site has been published, check base_url, and publish nothing until it answers.",
+)
+_IF_FIRST = "If no register was ever published there, run: sitegen harvest --first-deploy"
+
+
+class Recall:
+    def __init__(self, content: Path, settings: Settings, store: Store, site: LiveSite) -> None:
+        self._content, self._settings, self._store, self._site = content, settings, store, site
+        self._receipts = Receipts(content / cache.FOLDER_NAME, settings.base_url)
+        self._last_merged = self._receipts.last_merged()
+        self._register = content / register.FILE_NAME
+
+    def run(self, *, is_first_deploy: bool, is_required: bool) -> HistoryReport:
+        folders = (self._content / source.folder for source in self._settings.sources)
+        # First, so that not even a harvest that is killed lets a bare checkout be built.
+        if not self._last_merged or not all(folder.is_dir() for folder in folders):
+            self._receipts.note_lacking()
+        try:
+            with closing(self._site):
+                return self._take_back_an_edition()
+        except HarvestError as error:
+            may_be_new = isinstance(error, VacantError) and not (is_required or self._last_merged)
+            if isinstance(error, NoIndexError) and (is_first_deploy or may_be_new):
+                self._receipts.note_nothing_lacking()
+                problems = [] if is_first_deploy else [NO_SITE.at(error.url, 0, error.reason)]
+                return HistoryReport("unpublished", problems=problems)
+            remedy = error.remedy or NO_HISTORY.remedy
+            remedy += f" {_IF_FIRST}" if isinstance(error, NoIndexError) else ""
+            problem = NO_HISTORY.at(error.url, 0, error.message, remedy=remedy)
+            return HistoryReport("failed", problems=[problem])
+
+    def _take_back_an_edition(self) -> HistoryReport:
+        """A deploy may be under way, and replace the parts of an index that we have read."""
+        published = self._site.published()
+        try:
+            return self._take_back(published)
+        except HarvestError:
+            newer = self._published_again(published)
+            if newer.digest == published.digest:
+                raise
+        return self._take_back(newer)
+
+    def _published_again(self, earlier: Published) -> Published:
+        try:
+            return self._site.published()
+        except HarvestError:  # It must not now pass for a site that has no history.
+            return earlier
+
+    def _take_back(self, published: Published) -> HistoryReport:
+        theirs = self._site.entries([part for part in published.index.parts if part.holds_rows])
+        with self._store.without_builds():
+            ours = register.read(self._register)
+            merged = merge(theirs, ours, Present(self._content, self._settings))
+            is_elsewhere = published.index.base_url != self._settings.base_url
+            if is_elsewhere and theirs.rows and ours.rows and not merged.shared:
+                raise HarvestError("This is the register of another catalogue.", self._site.url)
+            restored = self._restore(published, theirs, ours)
+            if merged.entries != ours:
+                register.write(self._register, merged.entries.lines())
+        self._store.recall_health(published.index.sources)
+        self._receipts.note_merged(published.digest)
+        return HistoryReport("merged", len(theirs.rows), merged.renumbered, restored)
+
+    def _restore(self, published: Published, theirs: Entries, ours: Entries) -> int:
+        restorer = Restorer(self._site, published.index, self._content, self._settings)
+        listed: dict[str, list[Row]] = defaultdict(list)
+        for row in theirs.rows:
+            if row.status == "listed":
+                listed[f"{row.source}/"].append(row)
+        built_here = {row.path for row in ours.rows if row.status == "listed"}
+        for source in self._settings.sources:
+            rows = listed[source.folder]
+            # Reading a whole source is slow, and needless on a machine that keeps up with the site.
+            is_abreast = self._last_merged == published.digest or (
+                self._last_merged and all(row.path in built_here for row in rows)
+            )
+            if not (is_abreast and record_files(self._content / source.folder)):
+                try:
+                    self._store.add_files(source, restorer.files_for(source, rows))
+                except (ValueError, msgspec.DecodeError, ManifestError) as error:
+                    reason = "The site's records cannot be read."
+                    raise HarvestError(reason, self._site.url, detail=str(error)) from None
+        return restorer.documents

@@ -1,0 +1,75 @@
+"""Records that came back from the site, treated as the files that they stand for would be."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from sitegen.catalogue.history.layout import name_digest, stood_for
+from sitegen.formats.reading import Located
+from sitegen.harvest.changes import Changes, holds_records
+from sitegen.harvest.history.absence import Likeness, absent
+from sitegen.harvest.record_files import IF_MEANT, read_records
+from sitegen.harvest.visit import NOT_FETCHED, Visit
+
+
+class StandIns:
+    """Of one source, once its kind has staged the new copy."""
+
+    def __init__(self, visit: Visit) -> None:
+        self._visit, self._copy = visit, visit.copy
+        self._names = {name: stood_for(name) for name in filter(stood_for, self._copy.old_names())}
+        for name in list(self._needed()) if self._names else ():
+            self._copy.put(name, self._copy.old(name) or b"")
+
+    def prune(self, prefix: str) -> None:
+        """Those that stay lose the records that the source has now given itself."""
+        names = list(filter(holds_records, self._copy.names(prefix))) if self._names else []
+        if not (staying := self._names.keys() & names):
+            return
+        old = [(n, each) for n in self._copy.old_names(prefix) for each in self._old_records(n)]
+        given = (each for name in names if name not in staying for each in self._new_records(name))
+        lines = defaultdict(set)
+        for at in absent([Likeness.of_record(e) for _, e in old], map(Likeness.of_record, given)):
+            lines[old[at][0]].add(old[at][1].line)
+        for name in staying:
+            numbered = enumerate(self._copy.read(name).splitlines(keepends=True), 1)
+            if data := b"".join(line for number, line in numbered if number in lines[name]):
+                self._copy.put(name, data)
+            else:
+                self._copy.drop(name)
+
+    def account_for(self, changes: Changes, prefix: str) -> None:
+        """Their losses are those of the real files. Corrected records say nothing of changes."""
+        if any(self._copy.is_changed(name) for name in self._names if name.startswith(prefix)):
+            real = {name_digest(name): name for name in changes.left}
+            losses = Counter[str]()
+            for name, lost in changes.losses.items():
+                losses[real.get(stood_for(name), name)] += lost
+            changes.losses, changes.changed = losses, 0
+
+    def _needed(self) -> Iterator[str]:
+        visit = self._visit
+        is_partial = any(p.severity == "error" or p.code == "empty-set" for p in visit.problems)
+        if visit.source.kind != "repec":  # Only an archive's files are fetched each by itself.
+            yield from self._names if is_partial else ()
+            return
+        missed = set(map(name_digest, self._copy.sought)) if is_partial else set()
+        blank = {} if visit.allow_withdrawals else self._blank_files()
+        for name, digest in self._names.items():
+            if digest in blank:
+                message = f"The file {blank[digest]} is empty."
+                visit.report(NOT_FETCHED, visit.source.url, message, remedy=IF_MEANT)
+            if digest in missed or digest in blank:
+                yield name
+
+    def _blank_files(self) -> dict[str, str]:
+        """By their digests. An archive's empty file is staged with a dot before its name."""
+        parts = (name.rpartition("/") for name in self._copy.names())
+        names = (folder + slash + base[1:] for folder, slash, base in parts if base[0] == ".")
+        return {name_digest(name): name for name in names}
+
+    def _old_records(self, name: str) -> list[Located]:
+        data = self._copy.old(name) if holds_records(name) else None
+        return read_records(self._visit.source, name, data).records if data else []
+
+    def _new_records(self, name: str) -> list[Located]:
+        return read_records(self._visit.source, name, self._copy.read(name)).records
