@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -76,6 +76,14 @@ def digest(file: Path) -> str:
 def put(store: sqlite3.Connection, rows: list[Row]) -> None:
     values = ((*structs.astuple(row), f"handle:{row.handle.lower()}") for row in rows)
     store.executemany("REPLACE INTO register VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", values)
+
+
+def retitle_withdrawn(store: sqlite3.Connection, title_for: Callable[[str], str]) -> bool:
+    """No record will bring their titles up to date. Returns whether any has changed."""
+    rows = store.execute("SELECT number, title FROM register WHERE status = 'withdrawn'")
+    changed = [(new, number) for number, title in rows if (new := title_for(title)) != title]
+    store.executemany("UPDATE register SET title = ? WHERE number = ?", changed)
+    return bool(changed)
 
 
 def load(store: sqlite3.Connection, file: Path) -> None:

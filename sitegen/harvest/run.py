@@ -118,7 +118,10 @@ class _Run:
         with closing(fetcher), closing(self.store.new_copy(source)) as copy:
             visit = Visit(source, fetcher, copy, problems, plan.allow_withdrawals, self._settings)
             import_module(f"{__package__}.{source.kind}").harvest(visit)
-            report = self._judge(visit)
+            stand_ins = StandIns(visit)
+            report = self._judge(visit, stand_ins)
+            if source.mirror_files:
+                stand_ins.keep_copies()
             if source.mirror_files or source.full_text:
                 fetch_documents(visit)
             self.store.apply(copy)
@@ -126,8 +129,8 @@ class _Run:
             report.state, report.reason = "partial", "Some of it could not be refreshed."
         return report
 
-    def _judge(self, visit: Visit) -> SourceReport:
-        report, stand_ins = SourceReport(visit.source.name), StandIns(visit)
+    def _judge(self, visit: Visit, stand_ins: StandIns) -> SourceReport:
+        report = SourceReport(visit.source.name)
         for prefix in parts_of(visit):
             stand_ins.prune(prefix)
             changes = compare(visit, prefix)

@@ -3,12 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from sitegen.catalogue.harvested import copy_name
 from sitegen.catalogue.history.layout import name_digest, stood_for
 from sitegen.formats.reading import Located
 from sitegen.harvest.changes import Changes, holds_records
 from sitegen.harvest.history.absence import Likeness, absent
 from sitegen.harvest.record_files import IF_MEANT, read_records
 from sitegen.harvest.visit import NOT_FETCHED, Visit
+from sitegen.model.records import Document
 
 
 class StandIns:
@@ -45,6 +47,13 @@ class StandIns:
             for name, lost in changes.losses.items():
                 losses[real.get(stood_for(name), name)] += lost
             changes.losses, changes.changed = losses, 0
+
+    def keep_copies(self) -> None:
+        """Of the documents that stay: an archive that was not reached has not told its bounds."""
+        for name in self._names.keys() & self._copy.names():
+            for each in self._new_records(name):
+                for file in each.record.files if isinstance(each.record, Document) else ():
+                    self._copy.keep(copy_name(file.url))
 
     def _needed(self) -> Iterator[str]:
         visit = self._visit
