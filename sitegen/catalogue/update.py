@@ -95,6 +95,10 @@ def update_documents(
                 touched |= _name(store, sources | unread.sources, intake, changes)
             _join(store, touched, changes)
             _take_out(store, intake.corrections, revealed, changes)
+    if not changes.since and (suppressed := suppressed_names(intake.corrections)):
+        changes.register_changed |= register.retitle_withdrawn(
+            store, FormerNames(suppressed).replaced
+        )
     changes.mark(_attach(store, content, intake.corrections))
     changes.mark(update_kept(store, content.kept, intake.corrections))
     if changes.keys or not changes.since:
