@@ -90,6 +90,7 @@ def _build(plan: Plan, settings: Settings, theme: Theme, progress: Progress) -> 
         edition = Edition(Output(plan.output), ledger, site.basis(changes.since))
         found = _guard(store, changes, edition, plan)
         store.commit()
+        edition.inspect(workers)
         # The workers analyse the documents while this process files them.
         indexing = Indexing.start(plan.cache, plan.content, catalogue, changes, workers)
         update_lists(store, changes, intake.corrections)

@@ -32,6 +32,7 @@ _TYPES = {
     "software": N_("Software"),
 }
 _RANKS = {name: rank for rank, name in enumerate(_TYPES)}
+_TYPE, _SERIES = attrgetter("type"), attrgetter("series")
 _MOST_COAUTHORS = 30
 _MOST_AFFILIATIONS = 8
 
@@ -50,16 +51,17 @@ class Facts(NamedTuple):
 
 def author_pages(renderer: Renderer, slug: str) -> Iterator[SiteFile]:
     catalogue, path = renderer.catalogue, author_path(slug)
-    profile = profiles.profile_of(catalogue, slug)
-    if not (listing := catalogue.listing(f"author:{slug}")):
+    listing, profile = profiles.listed_person(catalogue, slug)
+    if not listing:
         yield from _retired(renderer, slug, profile)
         return
     works = profiles.works_of(catalogue, slug, profile)
     years = by_year(works.entries)
     chart = year_chart(tuple([(year, len(group)) for year, group in years]), renderer.translation)
-    entries = sorted(works.entries, key=lambda entry: _RANKS[entry.type])
+    entries = works.entries
     parts = parts_of(path, len(entries), joiner="--")
-    is_mixed = len(parts) > 1 or len({entry.type for entry in entries}) != 1
+    if is_mixed := len(parts) > 1 or len(set(map(_TYPE, entries))) != 1:
+        entries = sorted(entries, key=lambda entry: _RANKS[entry.type])
     about = _about(catalogue, listing, profile, works)
     for index, part in enumerate(parts):
         shown = entries[index * PAGE_LENGTH : (index + 1) * PAGE_LENGTH]
@@ -71,13 +73,13 @@ def author_pages(renderer: Renderer, slug: str) -> Iterator[SiteFile]:
             part=part,
             parts=parts,
             types=_by_type(shown) if is_mixed else [(_TYPES[shown[0].type], years)],
-            series_names=catalogue.series_names({entry.series for entry in shown}),
+            series_names=catalogue.series_names(set(map(_SERIES, shown))),
             **about,
         )
 
 
 def _by_type(entries: list[Entry]) -> list[tuple[str, list[tuple[int, list[Entry]]]]]:
-    groups = groupby(entries, attrgetter("type"))
+    groups = groupby(entries, _TYPE)
     return [(_TYPES[name], by_year(list(group))) for name, group in groups]
 
 

@@ -1,13 +1,15 @@
 """One build's changes to the output folder, from the first file written to the last removed."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from sitegen.catalogue.database import note, set_note
 from sitegen.model.site_file import SiteFile
 from sitegen.publish import manifest
-from sitegen.publish.ledger import Done, Ledger
+from sitegen.publish.ledger import Done, Ledger, damaged_files
 from sitegen.publish.output import Output
 from sitegen.publish.writer import Writer, file_digest
+from sitegen.workers import Workers
 
 
 class Edition:
@@ -19,18 +21,27 @@ class Edition:
         is_on_record = note(ledger.database, "basis") == self._sealed(basis)
         self.is_incremental = is_on_record and not output.is_unfinished()
         self._parts: set[int] = set()
+        self._damaged: Iterable[list[str]] = ()
         self.at_stake: set[str] = set()
         """The files that will be removed unless a job makes them again."""
         if not self.is_incremental:
             self.at_stake = {*manifest.published_paths(output.root), *output.own_files()}
 
+    def inspect(self, workers: Workers) -> None:
+        """Has the workers look over the last edition's files, while the caller does other work."""
+        if self.is_incremental:
+            since = int(note(self.ledger.database, "finished"))
+            look = partial(damaged_files, self.ledger.file, self.output, since)
+            self._damaged = workers.map("Checking the output", look, self.ledger.lots())
+
     def outdated_jobs(self, keys: set[str]) -> set[str]:
-        """Those that read any of these keys, or whose files are no longer as we left them."""
-        damaged = self.ledger.damaged(self.output, int(note(self.ledger.database, "finished")))
+        """Those that read any of these keys, or whose files `inspect` found changed."""
+        readers = self.ledger.readers(keys)
+        damaged = {path for paths in self._damaged for path in paths}
         self._parts = {
             part for part in range(manifest.PARTS) if manifest.part_path(part) in damaged
         }
-        return {*self.ledger.readers(keys), *self.ledger.makers(damaged)}
+        return {*readers, *self.ledger.makers(damaged)}
 
     def begin(self) -> None:
         self.writer = self.output.begin()

@@ -4,10 +4,11 @@ import sqlite3
 import zlib
 from array import array
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from sitegen.catalogue.database import AMONG, listed, open_database
+from sitegen.catalogue.database import AMONG, listed, open_database, open_for_reading
 from sitegen.model.site_file import Rendered
 from sitegen.publish import manifest
 from sitegen.publish.output import Output
@@ -15,6 +16,7 @@ from sitegen.publish.writer import Writer
 
 FILE_NAME = "ledger.db"
 
+_LOT = 15_000
 _SCHEMA = """
 CREATE TABLE jobs (key PRIMARY KEY, reads, paths) WITHOUT ROWID;
 CREATE TABLE files (part, path, digest, size, in_sitemap, PRIMARY KEY (part, path)) WITHOUT ROWID
@@ -51,9 +53,18 @@ def _marks(keys: Iterable[str]) -> "array[int]":
     return array("I", [zlib.crc32(key.encode()) for key in keys])
 
 
+def damaged_files(file: Path, output: Output, since: int, parts: range) -> list[str]:
+    """The files of these parts that are no longer as the ledger has them."""
+    query = "SELECT path, digest, size FROM files WHERE part >= ? AND part < ?"
+    with closing(open_for_reading(file)) as ledger:
+        rows = ledger.execute(query, (parts.start, parts.stop))
+        return [path for path, digest, size in rows if output.is_damaged(path, digest, size, since)]
+
+
 class Ledger:
     def __init__(self, cache: Path) -> None:
-        self.database: sqlite3.Connection = open_database(cache / FILE_NAME, _SCHEMA)
+        self.file = cache / FILE_NAME
+        self.database: sqlite3.Connection = open_database(self.file, _SCHEMA)
 
     def close(self) -> None:
         self.database.close()
@@ -98,9 +109,11 @@ class Ledger:
             "SELECT path, digest FROM files WHERE part = ? ORDER BY path", (part,)
         )
 
-    def damaged(self, output: Output, since: int) -> set[str]:
-        rows = self.database.execute("SELECT path, digest, size FROM files")
-        return {path for path, digest, size in rows if output.is_damaged(path, digest, size, since)}
+    def lots(self) -> list[range]:
+        """The parts, in lots of which each is worth a worker's while."""
+        (count,) = self.database.execute("SELECT count(*) FROM files").fetchone()
+        parts, step = manifest.OWN_PART + 1, max(manifest.PARTS * _LOT // (count + 1), 1)
+        return [range(start, start + step) for start in range(0, parts, step)]
 
     def sitemap_paths(self) -> list[str]:
         return [

@@ -10,6 +10,7 @@ from msgspec import Struct, json
 from sitegen.catalogue import keys
 from sitegen.catalogue.database import AMONG, listed
 from sitegen.catalogue.entry import Entry, newest_first
+from sitegen.catalogue.lists import Listing
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.catalogue.people.signatures import Details
 from sitegen.model.kinship import family_word, given_words, kin, may_be_same
@@ -86,6 +87,14 @@ def profile_of(catalogue: Catalogue, slug: str) -> Profile:
     return _PROFILE.decode(rows[0][0]) if rows else NO_PROFILE
 
 
+def listed_person(catalogue: Catalogue, slug: str) -> tuple[Listing | None, Profile]:
+    key = f"author:{slug}"
+    query = "SELECT lists.*, profile FROM lists LEFT JOIN people USING (key) WHERE key = ?"
+    for *listing, profile in catalogue.select([key], query, key):
+        return Listing(*listing), _PROFILE.decode(profile) if profile else NO_PROFILE
+    return None, profile_of(catalogue, slug)
+
+
 def registered_people(catalogue: Catalogue) -> list[tuple[str, Person]]:
     """Every Person record, after the slug of its page."""
     query = """SELECT key, profile FROM people WHERE instr(profile, '"records"') ORDER BY key"""
@@ -104,12 +113,12 @@ def works_of(catalogue: Catalogue, slug: str, profile: Profile) -> Works:
 
 
 def _coauthors(bylines: list[dict[str, str]], slug: str) -> tuple[dict[str, str], dict[str, int]]:
-    labels: dict[str, str] = {}
-    for byline in bylines:
-        labels |= byline
-    shared = (
-        dict(Counter(chain(*bylines)).most_common()) if bylines[1:] else dict.fromkeys(labels, 1)
-    )
+    if len(bylines) == 1:
+        labels, shared = bylines[0], dict.fromkeys(bylines[0], 1)
+    else:
+        labels, shared = {}, dict(Counter(chain(*bylines)).most_common())
+        for byline in bylines:
+            labels |= byline
     shared.pop(slug, 0)
     return labels, shared
 
