@@ -38,6 +38,7 @@ _LIKE_A_FIELD = re.compile(
         )
     )
 )
+_STARTS_LIKE_A_FIELD = re.compile(r"[A-Za-z]+-[A-Za-z-]+:|Handle:")
 
 
 class _Html(str):
@@ -63,7 +64,9 @@ def _source(value: str) -> str:
     if not is_plain(value):
         text = RichText(value).as_source() if isinstance(value, _Html) else plain_source(value)
         value = text if text.isprintable() else " ".join(text.split())
-    if ":" in value and (" " in value or "template-type" in value.lower()):
+    if ":" in value and (
+        " " in value or "template-type" in value.lower() or _STARTS_LIKE_A_FIELD.match(value)
+    ):
         return _LIKE_A_FIELD.sub("&#58;", value)
     return value
 
