@@ -47,6 +47,7 @@ class Fetcher:
         accept: tuple[int, ...] = (),
         may_follow: Callable[[str], bool] = lambda url: True,
         gather: Gather = joined,
+        is_packed: bool = False,
     ) -> Reply:
         """A whole reply of at most `limit` bytes, or `FetchError`.
 
@@ -56,7 +57,8 @@ class Fetcher:
         url, is_outside = _normal(url), self._is_led_from_outside()
         for _ in range(self.limits.redirects + 1):
             place = self._admit(url, is_outside)
-            request = Request(url, place, validators, limit, accept, self._login(url), gather)
+            login = self._login(url)
+            request = Request(url, place, validators, limit, accept, login, gather, is_packed)
             if not (reply := self._persist(request)).location:
                 return reply
             url, is_outside = _normal(reply.location, url), is_outside or place.scope == "public"

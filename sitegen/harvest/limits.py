@@ -40,11 +40,11 @@ class Allowance:
     def __init__(self, limits: Limits, size: int) -> None:
         self._rate, self._start, self._grace = limits.slowest_rate, time.monotonic(), limits.grace
         self._most = size + 2**20
-        self._received = 0
+        self.received = 0
 
     def spend(self, count: int) -> None:
-        self._received += count
-        earned = min(self._received, self._most) / self._rate
+        self.received += count
+        earned = min(self.received, self._most) / self._rate
         if time.monotonic() - self._start > self._grace + earned:
             raise TimeoutError
 

@@ -47,14 +47,18 @@ class _Line(ftplib.FTP):
             return self.sendcmd(command)[4:].strip()
         return ""
 
-    def transfer(self, command: str, request: Request) -> bytes:
+    def transfer(self, command: str, request: Request, size: int = 0) -> bytes:
         with self._dial(self.makepasv()[1]) as channel:
             answer = self.sendcmd(command)
             if not (answer if answer[0] != "2" else self.getresp()).startswith("1"):
                 raise ftplib.error_reply
             with Metered(channel.makefile("rb", buffering=0), self.meter.allowance) as stream:
+                before = stream.allowance.received
                 data = gathered(iter(lambda: stream.read(2**16), b""), request)
+                received = stream.allowance.received - before
         self.voidresp()
+        if received < size:
+            raise PassingError("The reply was cut off.", request.url)
         return data
 
 
@@ -118,9 +122,7 @@ def _file(line: _Line, path: str, request: Request) -> Reply:
         return Reply(request.url, 304, validators=validators)
     if size.isdecimal():
         refuse_larger(int(size), request)
-    data = line.transfer(f"RETR {path}", request)
-    if size.isdecimal() and len(data) < int(size):
-        raise PassingError("The reply was cut off.", request.url)
+    data = line.transfer(f"RETR {path}", request, int(size) if size.isdecimal() else 0)
     return Reply(request.url, 200, data, validators)
 
 

@@ -62,6 +62,8 @@ class HttpClient:
             "If-Modified-Since": request.validators.modified,
         }
         headers = self._headers | {name: value for name, value in conditions.items() if value}
+        if request.is_packed:
+            headers["Accept-Encoding"] = "identity"
         login = request.login and (request.login[0].encode(), request.login[1].encode())
         prepared = requests.Request(
             "GET", request.url, headers, auth=login, cookies=self._cookies
@@ -125,10 +127,13 @@ def _reply(response: requests.Response, request: Request) -> Reply:
     for name in ("Content-Type", "Content-Disposition"):
         described[name] = headers.get(name, "")
     charset = described.get_content_charset("")
+    chunks = (
+        response.raw.stream(2**16, False) if request.is_packed else response.iter_content(2**16)
+    )
     return Reply(
         request.url,
         status,
-        gathered(response.iter_content(2**16), request),
+        gathered(chunks, request),
         _validators(response),
         headers.get("Content-Type", "").partition(";")[0].strip().lower(),
         charset if is_charset(charset) else "",

@@ -37,6 +37,8 @@ class Request(NamedTuple):
     accept: tuple[int, ...]
     login: tuple[str, str] | None
     gather: Gather = joined
+    is_packed: bool = False
+    """It is a gzip file, which some servers declare to be packed only for the journey."""
 
 
 class Reply(NamedTuple):
