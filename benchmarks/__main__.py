@@ -13,6 +13,7 @@ import psutil
 from benchmarks import catalogues, search
 from benchmarks.host import hosted
 from benchmarks.measure import Run, settle, sitegen_build, snapshot, touched, typical
+from benchmarks.mirror import mirroring
 from benchmarks.peers import Peers
 from benchmarks.preview import save_to_screen
 from benchmarks.search import PAGEFIND, SITEGEN
@@ -105,6 +106,9 @@ class Bench:
             f" {max(counts)})",
         )
 
+    def mirror(self) -> Iterator[Line]:
+        yield from mirroring(self._content, self._site, self._work / "mirror")
+
     def sample(self) -> Iterator[Line]:
         copies = [catalogues.copy_of(_SAMPLE, self._work / f"sample-{n}") for n in range(5)]
         yield (
@@ -168,6 +172,7 @@ def main(content: Path, baseline: Path | None, runs: int, tenfold: bool) -> None
             bench.clean_builds,
             bench.searches,
             bench.rebuilds,
+            bench.mirror,
             bench.sample,
             bench.preview,
             *([bench.tenfold] * tenfold),
