@@ -4,20 +4,26 @@ import hashlib
 import os
 import re
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from msgspec import Struct, structs
 
+from sitegen.catalogue import edits
+from sitegen.catalogue.database import note, set_note
 from sitegen.errors import SitegenError
 from sitegen.model.date import DoubtfulDateError, parse_date
 
 FILE_NAME = "register.tsv"
 VERSION = 1
 MAX_NUMBER = 30_000_000
+NUMBERS = "register.number"
 
+_AUTHOR_PATHS = "register_authors.path"
+_MOST_MENDED = 2000
 _TITLE = "# sitegen register, version {}. Written by `sitegen build`; keep it, and commit it.\n"
 _VERSION = re.compile(r"# sitegen register, version (\d+)")
 _NAME = r"[a-z0-9][a-z0-9._-]*"
@@ -46,7 +52,16 @@ class Row(Struct, gc=False):
 
 
 COLUMNS = ", ".join(Row.__struct_fields__)
-HEADING = _TITLE.format(VERSION) + "\t".join(["kind", *Row.__struct_fields__]) + "\n"
+_CELLS = " || '\t' || ".join(Row.__struct_fields__)
+HEADING = (_TITLE.format(VERSION) + "\t".join(["kind", *Row.__struct_fields__]) + "\n").encode()
+_DOCUMENT_LINES = f"""
+    SELECT CAST(rtrim('document\t' || {_CELLS}, '\t') || '\n' AS BLOB) FROM register
+"""
+_AUTHOR_LINES = """
+    SELECT CAST('author\t' || number || '\t\t' || path || '\n' AS BLOB) FROM register_authors
+"""
+_Place = tuple[int, int | str]
+"""Of a line in the file: documents by number, and then authors by path."""
 
 
 class Entries(NamedTuple):
@@ -56,9 +71,9 @@ class Entries(NamedTuple):
     authors: dict[str, int]
     """By the path of each author's page, the number of a document that it listed."""
 
-    def lines(self) -> Iterator[str]:
-        yield from map(_line, self.rows)
-        yield from (f"author\t{n}\t\t{path}\n" for path, n in sorted(self.authors.items()))
+    def as_lines(self) -> bytes:
+        authors = (f"author\t{n}\t\t{path}\n" for path, n in sorted(self.authors.items()))
+        return "".join([*map(_line, self.rows), *authors]).encode()
 
 
 def _line(row: Row) -> str:
@@ -151,24 +166,52 @@ def _damaged(name: str, line: int, reason: str) -> SitegenError:
     )
 
 
+def watch(store: sqlite3.Connection) -> None:
+    """So that `save` need make only the lines that have changed."""
+    edits.watch(store, NUMBERS)
+    edits.watch(store, _AUTHOR_PATHS)
+
+
 def save(store: sqlite3.Connection, file: Path) -> None:
-    cells = " || char(9) || ".join(Row.__struct_fields__)
-    queries = (
-        f"SELECT rtrim('document' || char(9) || {cells}, char(9)) || char(10) FROM register"
-        " ORDER BY number",
-        "SELECT 'author' || char(9) || number || char(9, 9) || path || char(10) FROM"
-        " register_authors ORDER BY path",
-    )
-    write(file, (line for query in queries for (line,) in store.execute(query)))
+    lines = _mended_lines(store, file)
+    if lines is None:
+        queries = (f"{_DOCUMENT_LINES} ORDER BY number", f"{_AUTHOR_LINES} ORDER BY path")
+        lines = [line for query in queries for (line,) in store.execute(query)]
+    write(file, b"".join(lines))
+    set_note(store, "register as saved", digest(file), "listing")
 
 
-def write(file: Path, lines: Iterable[str]) -> None:
+def _mended_lines(store: sqlite3.Connection, file: Path) -> list[bytes] | None:
+    """Nothing, unless the file is as it was last saved and only a few rows have changed since."""
+    is_as_saved = digest(file) == note(store, "register as saved", "listing")
+    if not (is_as_saved and edits.is_watched(store, NUMBERS)):
+        return None
+    places: list[_Place] = [(0, number) for number in edits.edited(store, NUMBERS)]
+    places += [(1, path) for path in edits.edited(store, _AUTHOR_PATHS)]
+    if len(places) > _MOST_MENDED:
+        return None
+    with file.open("rb") as stream:
+        lines = stream.readlines()[2:]
+    for place in places:
+        query = (
+            f"{_AUTHOR_LINES} WHERE path = ?" if place[0] else f"{_DOCUMENT_LINES} WHERE number = ?"
+        )
+        old = slice(bisect_left(lines, place, key=_place), bisect_right(lines, place, key=_place))
+        lines[old] = [line for (line,) in store.execute(query, place[1:])]
+    return lines
+
+
+def _place(line: bytes) -> _Place:
+    kind, number, _, path, *_ = line.rstrip(b"\n").split(b"\t")
+    return (1, path.decode()) if kind == b"author" else (0, int(number))
+
+
+def write(file: Path, rows: bytes) -> None:
     file = file.resolve()  # A link stays a link.
     draft = file.with_name(f".{file.name}.tmp")
     try:
-        with draft.open("w", encoding="utf-8", newline="") as stream:
-            stream.write(HEADING)
-            stream.writelines(lines)
+        with draft.open("wb") as stream:
+            stream.writelines([HEADING, rows])
             stream.flush()
             os.fsync(stream.fileno())
         draft.replace(file)

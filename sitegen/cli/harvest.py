@@ -46,8 +46,9 @@ def harvest(
     from sitegen.harvest import report, run, staging
     from sitegen.harvest.limits import Limits
     from sitegen.harvest.network import Network
+    from sitegen.harvest.plan import Plan
 
-    plan = run.Plan(content, names, allow_withdrawals, Limits(jobs), first_deploy, require_history)
+    plan = Plan(content, names, allow_withdrawals, Limits(jobs), first_deploy, require_history)
     outcome = run.harvest(plan, Network())
     for line in report.in_words(outcome):
         say(line)

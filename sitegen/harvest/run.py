@@ -3,8 +3,6 @@
 import difflib
 from contextlib import closing
 from importlib import import_module
-from pathlib import Path
-from typing import NamedTuple
 
 from sitegen.catalogue import harvested
 from sitegen.catalogue.content import refuse_broken_links
@@ -16,9 +14,9 @@ from sitegen.harvest.fetcher import Fetcher
 from sitegen.harvest.history.live import LiveSite
 from sitegen.harvest.history.recall import Recall
 from sitegen.harvest.history.stand_ins import StandIns
-from sitegen.harvest.limits import Limits
 from sitegen.harvest.network import Network
 from sitegen.harvest.parallel import by_host
+from sitegen.harvest.plan import Plan
 from sitegen.harvest.report import HistoryReport, Report, SourceReport
 from sitegen.harvest.store import Store
 from sitegen.harvest.visit import Visit
@@ -43,18 +41,6 @@ MANY_WITHDRAWN = Fault(
 )
 NO_SOURCES = Fault("no-sources", "warning", "Nothing is harvested.", "See docs/harvest.md.")
 _REPORT_VERSION = 1
-
-
-class Plan(NamedTuple):
-    content: Path
-    names: tuple[str, ...] = ()
-    """Of the sources to harvest, if not all."""
-    allow_withdrawals: bool = False
-    limits: Limits = Limits()
-    is_first_deploy: bool = False
-    """The maintainer vouches that no register was ever published at `base_url`."""
-    requires_history: bool = False
-    """The build will be published without `deploy`, which would see through a wrong 404."""
 
 
 def harvest(plan: Plan, network: Network) -> Report:
@@ -86,9 +72,8 @@ class _Run:
         self.store = Store(plan.content, settings.sources, plan.limits)
 
     def recall(self) -> HistoryReport:
-        plan, site = self._plan, LiveSite(self._settings.base_url, self._network, self._plan.limits)
-        recall = Recall(plan.content, self._settings, self.store, site)
-        return recall.run(is_first_deploy=plan.is_first_deploy, is_required=plan.requires_history)
+        site = LiveSite(self._settings.base_url, self._network, self._plan.limits)
+        return Recall(self._plan, self._settings, self.store, site).run()
 
     def harvest(self, source: Source) -> SourceReport:
         problems: list[Problem] = []

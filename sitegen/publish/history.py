@@ -5,9 +5,10 @@ from pathlib import Path
 
 from msgspec import json
 
-from sitegen.catalogue import harvested
+from sitegen.catalogue import harvested, register
 from sitegen.catalogue.corrections.correcting import suppressed_names
 from sitegen.catalogue.corrections.entries import Corrections
+from sitegen.catalogue.database import note
 from sitegen.catalogue.history import extracts, layout
 from sitegen.catalogue.history.extracts import DESCRIPTIONS, ROWS, Extracts
 from sitegen.catalogue.history.receipts import Receipts
@@ -17,7 +18,7 @@ from sitegen.settings import Settings
 
 
 class History:
-    """Of one build, from before it changes the store. It does nothing without a `base_url`."""
+    """Of one build, from before it changes the store. It publishes nothing without a `base_url`."""
 
     def __init__(
         self,
@@ -31,10 +32,15 @@ class History:
         self._suppressed = suppressed_names(corrections)
         if settings.base_url:
             Receipts(cache, settings.base_url).refuse_if_lacking()
-            extracts.watch(store)
+        self._is_watching = bool(note(store, "revision"))  # Or else all will be made anyway.
+        if self._is_watching:
+            register.watch(store)
+            if settings.base_url:
+                extracts.watch(store)
 
     def edited(self) -> set[str]:
-        return extracts.edited(self._store) if self._settings.base_url else set()
+        is_wanted = self._is_watching and self._settings.base_url
+        return extracts.edited(self._store) if is_wanted else set()
 
     def publish(self, edition: Edition, due: set[str]) -> None:
         if not self._settings.base_url:
@@ -42,9 +48,10 @@ class History:
         jobs = due if edition.is_incremental else set(extracts.every_key(self._store))
         made = Extracts(self._store, self._suppressed)
         for part, data in made.rows(sorted(map(int, _names(ROWS, jobs)))):
-            edition.add(f"{ROWS}:{part}", _unless_empty(layout.rows_path(part), data))
+            edition.add(f"{ROWS}:{part}", _unless_empty(layout.rows_path(part, data), data))
         for source in _names(DESCRIPTIONS, jobs) & {each.name for each in self._settings.sources}:
-            path, data = layout.descriptions_path(source), made.descriptions(source)
+            data = made.descriptions(source)
+            path = layout.descriptions_path(source, data)
             edition.add(f"{DESCRIPTIONS}:{source}", _unless_empty(path, data))
         edition.add("register-index", [SiteFile(layout.INDEX, self._index(edition))])
 

@@ -118,7 +118,8 @@ def test_a_document_that_goes_leaves_a_notice_and_comes_back_as_it_was(project):
     ).build()
     row = project.register()["papers/abc/wpaper/x.html"]
     assert project.write("a.rdf", papers(3)).build().withdrawn[0].title == "Vanishing act"
-    assert project.holding("Vanishing") == ["papers/abc/wpaper/x.html", "register/rows-00000.tsv"]
+    notice, history = project.holding("Vanishing")
+    assert (notice, history.partition("/")[0]) == ("papers/abc/wpaper/x.html", "register")
     assert project.holding("nrepeat") == project.holding("Solo Author") == []
     assert "wpaper/x.html" not in (project.output / "sitemap.xml").read_text()
     shutil.rmtree(project.content / ".cache")

@@ -54,7 +54,7 @@ def test_a_dead_source_a_shrunken_listing_and_a_paper_from_a_laptop(nights):
     fourth = nights.night().accessions()
     assert fourth == second | {path: ("25", "2030-01-04", "new", "listed")}
     assert nights.report.history.renumbered == 1
-    assert pages.keys() <= nights.pages().keys()
+    assert all(page.startswith("register/") for page in pages.keys() - nights.pages().keys())
     assert len(announced(nights).items() - feed.items()) == 1
 
     pages, far.files = nights.pages(), whole
@@ -102,8 +102,8 @@ def test_a_site_that_gives_no_history_stops_the_build_and_the_deploy(published):
         {"*": status(503)},
         {"*": error_page},
         {"register/index.json": status(404)},
-        {"register/rows-00000.tsv": status(404)},
-        {"register/rows-00000.tsv": error_page},
+        {nights.rows_path(): status(404)},
+        {nights.rows_path(): error_page},
         {"records/index.json": error_page},
     ):
         site.faults, bare = faults, nights.checkout()
@@ -134,7 +134,7 @@ def test_a_first_deploy_needs_a_second_witness(published):
     site.faults = {}
     with pytest.raises(SitegenError, match="forgotten or renumbered 44"):
         nights.deploy(bare, is_first_deploy=True, are_targets_new=True)
-    site.faults = {"register/rows-00000.tsv": status(404)}
+    site.faults = {nights.rows_path(): status(404)}
     assert nights.harvest(bare, is_first_deploy=True).lacks_history
 
     # A machine that has seen the site knows better than a 404, and can still build.

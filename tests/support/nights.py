@@ -61,6 +61,10 @@ class Nights:
         self.deploy(project)
         return self
 
+    def rows_path(self):
+        (path,) = (path for path in self.site.files if path.startswith("register/rows-"))
+        return path
+
     def states(self):
         return {source.name: source.state for source in self.report.sources}
 

@@ -8,9 +8,9 @@ from itertools import starmap
 
 from msgspec import json, msgpack
 
-from sitegen.catalogue import harvested, register
+from sitegen.catalogue import edits, harvested, register
 from sitegen.catalogue.corrections.former_names import FormerNames, Replacements
-from sitegen.catalogue.database import AMONG, listed, note
+from sitegen.catalogue.database import AMONG, listed
 from sitegen.catalogue.history import layout
 from sitegen.catalogue.history.layout import ROWS_A_PART
 from sitegen.catalogue.nameless import marks
@@ -21,31 +21,23 @@ from sitegen.model.records import Document, Record
 ROWS, DESCRIPTIONS = "register-rows", "register-source"
 """The kinds of key: with the number of a part, and with the name of a source."""
 
+_OF_AUTHORS, _OF_DOCUMENTS, _FILES = "register_authors.number", "documents.number", "records.file"
 _HARVESTED = f"file GLOB '{harvested.FOLDER}/*/*'"
 _IS_DESCRIPTION = f"(key < 'handle:' OR key > 'handle;') AND marks = '' AND {_HARVESTED}"
 
 
 def watch(store: sqlite3.Connection) -> None:
-    """From now on `edited` knows. Many modules write these tables, and none need think of it."""
-    store.execute("CREATE TEMP TABLE edited (kind, name, PRIMARY KEY (kind, name)) WITHOUT ROWID")
-    if not note(store, "revision"):
-        return  # All will be made anyway.
-    for event, row in (("INSERT", "new"), ("UPDATE", "new"), ("UPDATE", "old"), ("DELETE", "old")):
-        of_rows = f"SELECT '{ROWS}', {row}.number / {ROWS_A_PART} WHERE true"
-        is_description = f"{row}.key NOT GLOB 'handle:*' AND {row}.{_HARVESTED}"
-        for table, values in (
-            *((table, of_rows) for table in ("register", "register_authors", "documents")),
-            ("records", f"SELECT '{DESCRIPTIONS}', {row}.file WHERE {is_description}"),
-        ):
-            store.execute(
-                f"CREATE TEMP TRIGGER {table}_{event}_{row} AFTER {event} ON {table}"
-                f" BEGIN INSERT INTO edited {values} ON CONFLICT DO NOTHING; END"
-            )
+    """Besides what `register.watch` does."""
+    edits.watch(store, _OF_AUTHORS)
+    edits.watch(store, _OF_DOCUMENTS)
+    edits.watch(store, _FILES, f"{{row}}.key NOT GLOB 'handle:*' AND {{row}}.{_HARVESTED}")
 
 
 def edited(store: sqlite3.Connection) -> set[str]:
-    rows = store.execute("SELECT kind, name FROM edited")
-    return {f"{kind}:{name if kind == ROWS else name.split('/')[1]}" for kind, name in rows}
+    columns = (register.NUMBERS, _OF_AUTHORS, _OF_DOCUMENTS)
+    parts = {number // ROWS_A_PART for column in columns for number in edits.edited(store, column)}
+    sources = {file.split("/")[1] for file in edits.edited(store, _FILES)}
+    return {f"{ROWS}:{part}" for part in parts} | {f"{DESCRIPTIONS}:{name}" for name in sources}
 
 
 def every_key(store: sqlite3.Connection) -> Iterator[str]:
@@ -71,8 +63,8 @@ class Extracts:
         for part in parts:
             found = self._store.execute(query, (part * ROWS_A_PART, (part + 1) * ROWS_A_PART - 1))
             entries = Entries([self._public(row) for row in starmap(Row, found)], authors[part])
-            lines = "".join(entries.lines())
-            yield part, (lines and register.HEADING + lines).encode()
+            lines = entries.as_lines()
+            yield part, lines and register.HEADING + lines
 
     def descriptions(self, source: str) -> bytes:
         query = f"""

@@ -23,12 +23,15 @@ Descriptions = dict[str, str]
 
 
 class Part(Struct, frozen=True):
-    path: Annotated[str, Meta(pattern=r"^register/[a-z0-9_-]{1,60}\.(?:tsv|json)$")]
+    path: Annotated[str, Meta(pattern=r"^register/[a-z0-9_-]{1,80}\.(?:tsv|json)$")]
     sha256: Annotated[str, Meta(pattern=r"^[0-9a-f]{64}$")]
 
     @property
     def holds_rows(self) -> bool:
         return self.path.endswith(".tsv")
+
+    def describes(self, source: str) -> bool:
+        return self.path.rpartition("-")[0] == f"{FOLDER}source-{source.lower()}"
 
 
 class Index(Struct, frozen=True):
@@ -38,12 +41,17 @@ class Index(Struct, frozen=True):
     sources: dict[str, Health]
 
 
-def rows_path(part: int) -> str:
-    return f"{FOLDER}rows-{part:05}.tsv"
+def rows_path(part: int, data: bytes) -> str:
+    return _path(f"rows-{part:05}", data, ".tsv")
 
 
-def descriptions_path(source: str) -> str:
-    return f"{FOLDER}source-{source.lower()}.json"
+def descriptions_path(source: str, data: bytes) -> str:
+    return _path(f"source-{source.lower()}", data, ".json")
+
+
+def _path(name: str, data: bytes, ending: str) -> str:
+    """A part is never replaced, so the index holds even after a deploy that was cut short."""
+    return f"{FOLDER}{name}-{hashlib.sha256(data).hexdigest()[:12]}{ending}"
 
 
 def public_source(source: str) -> str:

@@ -36,6 +36,8 @@ def merge(published: Entries, local: Entries, present: Present) -> Merged:
 
 def _winner(theirs: Row, ours: Row | None, present: Present) -> Row:
     row = structs.replace(theirs, file=present.file_for(theirs.file))
+    if ours and theirs.marks and set(theirs.marks.split()) < set(ours.marks.split()):
+        row.marks = ours.marks  # The site withholds one that would tell a former name.
     if not ours or HIDDEN in (ours.status, theirs.status):
         return row
     row.file = row.file or ours.file

@@ -61,8 +61,9 @@ def _index_in(output: Path, base_url: str) -> Index:
 
 
 def _forgotten(site: LiveSite, built: Index, output: Path) -> list[Row]:
-    differing = [p for p in site.published().index.parts if p.holds_rows and p not in built.parts]
-    paths = {part.path for part in differing} & {part.path for part in built.parts}
+    live = site.published().index.parts
+    differing = [part for part in live if part.holds_rows and part not in built.parts]
+    paths = [part.path for part in built.parts if part.holds_rows and part not in live]
     ours = entries_in([(output / path).read_bytes() for path in paths], f"{output}/")
     by_number = {row.number: row for row in ours.rows}
     return [r for r in site.entries(differing).rows if not _remembers(by_number.get(r.number), r)]

@@ -13,6 +13,7 @@ from sitegen.catalogue.history import layout
 from sitegen.catalogue.history.layout import Index, Part
 from sitegen.catalogue.register import Entries
 from sitegen.errors import SitegenError
+from sitegen.formats.reading import MAX_FILE_BYTES
 from sitegen.harvest.errors import FetchError, HarvestError
 from sitegen.harvest.fetcher import Fetcher
 from sitegen.harvest.limits import Limits
@@ -42,7 +43,7 @@ class _Versioned(msgspec.Struct):
 
 
 class LiveSite:
-    """Each method gives a whole and verified answer, or raises `HarvestError`."""
+    """Each method gives a whole answer, or raises `HarvestError`."""
 
     def __init__(self, base_url: str, network: Network, limits: Limits) -> None:
         self.url, self._network = base_url, network
@@ -54,7 +55,7 @@ class LiveSite:
     def published(self) -> Published:
         url = self.url + layout.INDEX
         try:
-            data = self.fresh(layout.INDEX)
+            data = self.fresh(layout.INDEX, _INDEX_BYTES)
             version = msgspec.json.decode(data, type=_Versioned).version
         except FetchError as error:
             kind = VacantError if self._is_vacant(error) else NoIndexError
@@ -72,20 +73,22 @@ class LiveSite:
     def entries(self, parts: list[Part]) -> Entries:
         return entries_in([self.verified(p.path, p.sha256) for p in parts], self.url)
 
-    def fresh(self, path: str) -> bytes:
+    def fresh(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
         """With a query that no cache on the way has seen."""
-        url = f"{self.url}{path}?{secrets.token_hex(4)}"
-        return self._fetcher.get(url, limit=_INDEX_BYTES).data
+        return self._get(path, secrets.token_hex(4), limit)
 
     def verified(self, path: str, digest: str) -> bytes:
-        url = self.url + quote(path)
-        try:
-            data = self._fetcher.get(f"{url}?{digest[:8]}").data
-        except FetchError as error:
-            raise HarvestError(error.reason, url) from None
+        data = self._get(path, digest[:8], MAX_FILE_BYTES)
         if hashlib.sha256(data).hexdigest() != digest:
-            raise HarvestError("The file is not the one that its index lists.", url)
+            raise HarvestError("The file is not the one that its index lists.", self.url + path)
         return data
+
+    def _get(self, path: str, query: str, limit: int) -> bytes:
+        try:
+            return self._fetcher.get(f"{self.url}{quote(path)}?{query}", limit=limit).data
+        except FetchError as error:
+            error.url = self.url + path
+            raise
 
     def _is_vacant(self, error: FetchError) -> bool:
         if not error.is_gone:
@@ -107,7 +110,7 @@ class LiveSite:
 def entries_in(parts: list[bytes], place: str) -> Entries:
     """As one register, so that no number or path can stand in two parts."""
     texts = [part.decode(errors="replace").partition("\n")[::2] for part in parts]
-    title = max((title for title, _ in texts), default=register.HEADING)
+    title = max((title for title, _ in texts), default=register.HEADING.decode())
     whole = io.StringIO("\n".join([title, *(rest for _, rest in texts)]))
     try:
         entries = register.parse(whole, place)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from contextlib import closing
-from pathlib import Path
 
 import msgspec
 
@@ -15,6 +14,7 @@ from sitegen.catalogue.register import Entries, Row
 from sitegen.harvest.errors import HarvestError
 from sitegen.harvest.history.live import LiveSite, NoIndexError, Published, VacantError
 from sitegen.harvest.history.restoring import Restorer, record_files
+from sitegen.harvest.plan import Plan
 from sitegen.harvest.report import HistoryReport
 from sitegen.harvest.store import Store
 from sitegen.model.problem import Fault
@@ -37,13 +37,14 @@ _IF_FIRST = "If no register was ever published there, run: sitegen harvest --fir
 
 
 class Recall:
-    def __init__(self, content: Path, settings: Settings, store: Store, site: LiveSite) -> None:
-        self._content, self._settings, self._store, self._site = content, settings, store, site
+    def __init__(self, plan: Plan, settings: Settings, store: Store, site: LiveSite) -> None:
+        self._plan, self._settings, self._store, self._site = plan, settings, store, site
+        self._content = content = plan.content
         self._receipts = Receipts(content / cache.FOLDER_NAME, settings.base_url)
         self._last_merged = self._receipts.last_merged()
         self._register = content / register.FILE_NAME
 
-    def run(self, *, is_first_deploy: bool, is_required: bool) -> HistoryReport:
+    def run(self) -> HistoryReport:
         folders = (self._content / source.folder for source in self._settings.sources)
         # First, so that not even a harvest that is killed lets a bare checkout be built.
         if not self._last_merged or not all(folder.is_dir() for folder in folders):
@@ -52,15 +53,21 @@ class Recall:
             with closing(self._site):
                 return self._take_back_an_edition()
         except HarvestError as error:
-            may_be_new = isinstance(error, VacantError) and not (is_required or self._last_merged)
-            if isinstance(error, NoIndexError) and (is_first_deploy or may_be_new):
-                self._receipts.note_nothing_lacking()
-                problems = [] if is_first_deploy else [NO_SITE.at(error.url, 0, error.reason)]
-                return HistoryReport("unpublished", problems=problems)
-            remedy = error.remedy or NO_HISTORY.remedy
-            remedy += f" {_IF_FIRST}" if isinstance(error, NoIndexError) else ""
-            problem = NO_HISTORY.at(error.url, 0, error.message, remedy=remedy)
-            return HistoryReport("failed", problems=[problem])
+            return self._without_history(error)
+
+    def _without_history(self, error: HarvestError) -> HistoryReport:
+        """Where there seems to be no site, building goes on, and `deploy` has the last word."""
+        is_vouched_for = self._plan.is_first_deploy
+        is_doubted = self._plan.requires_history or self._last_merged
+        may_be_new = isinstance(error, VacantError) and not is_doubted
+        if isinstance(error, NoIndexError) and (is_vouched_for or may_be_new):
+            self._receipts.note_nothing_lacking()
+            problems = [] if is_vouched_for else [NO_SITE.at(error.url, 0, error.reason)]
+            return HistoryReport("unpublished", problems=problems)
+        remedy = error.remedy or NO_HISTORY.remedy
+        remedy += f" {_IF_FIRST}" if isinstance(error, NoIndexError) else ""
+        problem = NO_HISTORY.at(error.url, 0, error.message, remedy=remedy)
+        return HistoryReport("failed", problems=[problem])
 
     def _take_back_an_edition(self) -> HistoryReport:
         """A deploy may be under way, and replace the parts of an index that we have read."""
@@ -89,13 +96,19 @@ class Recall:
                 raise HarvestError("This is the register of another catalogue.", self._site.url)
             restored = self._restore(published, theirs, ours)
             if merged.entries != ours:
-                register.write(self._register, merged.entries.lines())
+                register.write(self._register, merged.entries.as_lines())
         self._store.recall_health(published.index.sources)
         self._receipts.note_merged(published.digest)
         return HistoryReport("merged", len(theirs.rows), merged.renumbered, restored)
 
     def _restore(self, published: Published, theirs: Entries, ours: Entries) -> int:
-        restorer = Restorer(self._site, published.index, self._content, self._settings)
+        restorer = Restorer(
+            self._site,
+            published.index,
+            self._content,
+            self._settings,
+            may_lose=self._plan.allow_withdrawals,
+        )
         listed: dict[str, list[Row]] = defaultdict(list)
         for row in theirs.rows:
             if row.status == "listed":

@@ -19,7 +19,7 @@ from sitegen.harvest.changes import holds_records
 from sitegen.harvest.errors import HarvestError
 from sitegen.harvest.history.absence import Likeness, absent
 from sitegen.harvest.history.live import LiveSite
-from sitegen.harvest.record_files import read_records
+from sitegen.harvest.record_files import IF_MEANT, read_records
 from sitegen.harvest.staging import names_in, safe_name
 from sitegen.model.handle import series_of
 from sitegen.model.records import Document
@@ -35,8 +35,12 @@ def record_files(folder: Path) -> list[str]:
 
 
 class Restorer:
-    def __init__(self, site: LiveSite, index: Index, content: Path, settings: Settings) -> None:
+    def __init__(
+        self, site: LiveSite, index: Index, content: Path, settings: Settings, *, may_lose: bool
+    ) -> None:
         self._site, self._index, self._content, self._settings = site, index, content, settings
+        self._may_lose = may_lose
+        self._manifest: dict[int, manifest.Files] = {}
         self.documents = 0
 
     def files_for(self, source: Source, rows: list[Row]) -> Iterator[tuple[str, bytes]]:
@@ -51,9 +55,9 @@ class Restorer:
         files = self._descriptions(source, present) if rows or not present else defaultdict(list)
         for row, line in self._lines(rows):
             files[_stand_in(row.file)].append(line)
+            self.documents += 1
             if source.mirror_files:
                 yield from self._copies(source, row, line)
-        self.documents += len(rows)
         for name, lines in files.items():
             earlier = (folder / name).read_bytes() if (folder / name).is_file() else b""
             yield name, earlier + b"".join(lines)
@@ -61,7 +65,7 @@ class Restorer:
     def _descriptions(self, source: Source, present: list[Likeness]) -> dict[str, list[bytes]]:
         files, known = defaultdict(list), set(present)
         for part in self._index.parts:
-            if part.path == layout.descriptions_path(source.name):
+            if part.describes(source.name):
                 data = self._site.verified(part.path, part.sha256)
                 for file, text in msgspec.json.decode(data, type=Descriptions).items():
                     name, lines = _stand_in(file), text.encode().splitlines(keepends=True)
@@ -75,14 +79,15 @@ class Restorer:
         wanted, series = {row.path: row for row in rows}, {series_of(row.handle) for row in rows}
         for part in self._offered.parts if rows else ():
             if part.series in series:
-                for line in self._site.verified(part.path, part.sha256).splitlines():
+                # Not by its digest: after a deploy that was cut short, it may be the newer.
+                for line in self._site.fresh(part.path).splitlines():
                     fields = msgspec.json.decode(line, type=_Line)
                     if row := wanted.pop(str(fields.get("path")), None):
                         key = {"key": marks.key_carrying(row.marks)} if row.marks else {}
                         yield row, msgspec.json.encode(fields | key) + b"\n"
-        if wanted:
+        if wanted and not self._may_lose:
             reason = f"The site's records lack {min(wanted)}, which its register lists."
-            raise HarvestError(reason, self._site.url + offered.PATH)
+            raise HarvestError(reason, self._site.url + offered.PATH, remedy=IF_MEANT)
 
     def _copies(self, source: Source, row: Row, line: bytes) -> Iterator[tuple[str, bytes]]:
         """The mirrored files that are published beside its page."""
@@ -90,17 +95,20 @@ class Restorer:
             if isinstance(each.record, Document):
                 files = local_files(each.record, source.folder + row.file, self._settings)
                 for file, path in paths_beside(row.path, files).items():
-                    if path in self._published_files:
-                        data = self._site.verified(path, self._published_files[path])
+                    if digest := self._published_digest(path):
+                        data = self._site.verified(path, digest)
                         yield file.name.removeprefix(source.folder), data
 
     @cached_property
     def _offered(self) -> offered.Index:
         return offered.read(self._site.fresh(offered.PATH))
 
-    @cached_property
-    def _published_files(self) -> manifest.Files:
-        return manifest.read(self._site.fresh(manifest.INDEX), self._site.verified)
+    def _published_digest(self, path: str) -> str:
+        """Nothing, for a file that the site never had."""
+        if (part := manifest.part_of(path)) not in self._manifest:
+            name = manifest.part_path(part)
+            self._manifest[part] = dict(manifest.entries(self._site.fresh(name), name))
+        return self._manifest[part].get(path, "")
 
 
 def _stand_in(file: str) -> str:
