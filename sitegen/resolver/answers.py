@@ -11,7 +11,6 @@ from sitegen.resolver.question import BACK, DOWN, ONWARD, UP, Question, is_well_
 
 Reason = Literal["malformed", "unknown", "unknown-doi", "no-node", "circle"]
 
-_MOST_STEPS = 40
 _RESOLVER = re.compile(r"([^?#]*/)resolve(?:\.html)?\?([^#]*)")
 
 
@@ -41,7 +40,7 @@ class Resolver:
         self._holdings, self._node = holdings, holdings.node
 
     def answer(self, question: Question) -> Answer:
-        if len(question.via) > _MOST_STEPS:
+        if question.goes_in_circles:
             return Refused("circle")
         if not (holdings := _meant(self._holdings.under(question.id), question)):
             return self._for_unknown(question)

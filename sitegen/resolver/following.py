@@ -44,6 +44,8 @@ class Errand:
     def __init__(self, network: Network, say: Callable[[str], None]) -> None:
         self._network, self._say = network, say
         self._visited: list[str] = []
+        self._files: dict[str, bytes] = {}
+        """A question may pass a node several times."""
 
     def follow(self, question: Question, place: Place) -> Outcome:
         node, answer = self._ask(question, place)
@@ -68,7 +70,7 @@ class Errand:
             # As in a harvest, a public node cannot lead us into a private network.
             fetcher = Fetcher(self._visited[0], self._network, _LIMITS).branch(*self._visited[:-1])
             with closing(fetcher):
-                return _answered(question, partial(_fetched, fetcher, place))
+                return _answered(question, partial(self._fetched, fetcher, place))
         except (HarvestError, ValueError, FileNotFoundError) as error:
             remedy = "Run: sitegen build"
             if isinstance(place, str):
@@ -76,14 +78,15 @@ class Errand:
             reason = "A file of it is missing." if isinstance(error, OSError) else error
             raise SitegenError(f"The site {place} gives no answer. {reason} {remedy}") from None
 
+    def _fetched(self, fetcher: Fetcher, root: str, path: str) -> bytes:
+        if (url := root + path) not in self._files:
+            self._files[url] = fetcher.get(url, limit=_MOST_BYTES).data
+        return self._files[url]
+
 
 def _answered(question: Question, read: Callable[[str], bytes]) -> tuple[NodeNotice, Answer]:
     holdings = Holdings(read)
     return holdings.node, Resolver(holdings).answer(question)
-
-
-def _fetched(fetcher: Fetcher, root: str, path: str) -> bytes:
-    return fetcher.get(root + path, limit=_MOST_BYTES).data
 
 
 def _whole(address: str, node: NodeNotice, place: Place) -> str:

@@ -10,6 +10,7 @@ from sitegen.model.url import parse_doi
 UP, DOWN, ONWARD, BACK = "udob"
 
 _LONGEST = 500
+_MOST_STEPS, _MOST_LEVELS, _MOST_ONWARD = 40, 10, 5
 _HANDLE = re.compile(r"[A-Za-z][A-Za-z0-9_-]*:[A-Za-z0-9_-]+(?::\S+)?")
 
 
@@ -26,6 +27,12 @@ class Question(NamedTuple):
         values = {name: given[0] for name, given in parse_qs(query).items()}
         identifier, origin = (tidied(values.get(name, "")) for name in ("id", "from"))
         return cls(identifier, values.get("version") == "preprint", values.get("via", ""), origin)
+
+    @property
+    def goes_in_circles(self) -> bool:
+        via = self.via
+        is_too_deep = UP * _MOST_LEVELS in via or DOWN * _MOST_LEVELS in via
+        return is_too_deep or via.count(ONWARD) > _MOST_ONWARD or len(via) > _MOST_STEPS
 
     def step(self, letter: str) -> "Question":
         return self._replace(via=self.via + letter)

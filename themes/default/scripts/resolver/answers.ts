@@ -2,9 +2,8 @@
 
 import type { Holding, Holdings, NodeNotice } from "./holdings";
 import { isDoi, isWellFormed, isWithin } from "./identifiers";
-import { BACK, DOWN, ONWARD, type Question, questionIn, UP } from "./question";
+import { BACK, DOWN, goesInCircles, ONWARD, type Question, questionIn, UP } from "./question";
 
-const MOST_STEPS = 40;
 const RESOLVER = /^([^?#]*\/)resolve(?:\.html)?(\?[^#]*)/;
 
 export type Reason = "malformed" | "unknown" | "unknown-doi" | "no-node" | "circle";
@@ -25,7 +24,7 @@ export class Resolver {
   ) {}
 
   async answer(question: Question): Promise<Answer> {
-    if (question.via.length > MOST_STEPS) return { kind: "refused", reason: "circle" };
+    if (goesInCircles(question)) return { kind: "refused", reason: "circle" };
     const holdings = meant(await this.holdings.under(question.id), question);
     const [holding] = holdings;
     if (!holding) return this.forUnknown(question);

@@ -4,6 +4,8 @@ import { tidied } from "./identifiers";
 
 export const [UP, DOWN, ONWARD, BACK] = ["u", "d", "o", "b"];
 
+const [MOST_STEPS, MOST_LEVELS, MOST_ONWARD] = [40, 10, 5];
+
 export interface Question {
   id: string;
   wantsPreprint: boolean;
@@ -21,6 +23,11 @@ export function questionIn(search: string): Question {
     via: values.get("via") ?? "",
     origin: tidied(values.get("from") ?? ""),
   };
+}
+
+export function goesInCircles({ via }: Question): boolean {
+  const isTooDeep = [UP, DOWN].some((letter) => via.includes(letter.repeat(MOST_LEVELS)));
+  return isTooDeep || via.split(ONWARD).length - 1 > MOST_ONWARD || via.length > MOST_STEPS;
 }
 
 export function addressAt(node: string, { id, wantsPreprint, via, origin }: Question): string {
