@@ -1,17 +1,97 @@
-"""Forms, comments and votes."""
+"""The three forms, the open questions, and the comments on a paper."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from itertools import islice
+from urllib.parse import quote
 
-from sitegen.catalogue.lookups import Held
-from sitegen.pages.site import PageMaker, Renderer
+from msgspec import Struct
+
+from sitegen.catalogue.discussion import DEBATES, DISCUSSED, FOLDER, comments_key
+from sitegen.catalogue.lookups import Catalogue, Held
+from sitegen.model import discussion
+from sitegen.model.discussion import QUESTION, Comment, Debate
+from sitegen.model.site_file import SiteFile
+from sitegen.pages.site import Link, PageMaker, Renderer
+from sitegen.pages.translation import ENGLISH
+
+_PAPERS_DISCUSSED = 30
 
 
-def every_key(renderer: Renderer) -> Iterable[str]:
-    return ()
+class Thread(Struct, gc=False):
+    about: str
+    """As a part of an address."""
+    comments: list[Comment]
 
 
-def of_document(renderer: Renderer, held: Held) -> object:
-    return None
+def every_key(renderer: Renderer) -> Iterator[str]:
+    if "discussion" in renderer.site.services:
+        yield from ("discussion", "forms")
+        kept = renderer.catalogue.inventory.kept_keys(FOLDER)
+        yield from (key for key in kept if key.startswith(QUESTION))
 
 
-MAKERS: dict[str, PageMaker] = {}
+def of_document(renderer: Renderer, held: Held) -> Thread:
+    catalogue, handle = renderer.catalogue, held.document.handle
+    comments = _comments(catalogue, handle)
+    # Of several documents with one handle, the first has the comments.
+    if comments and (first := catalogue.title_of(handle)) and first[0] != held.path:
+        comments = []
+    return Thread(quote(handle, safe=":"), comments)
+
+
+def _index(renderer: Renderer, _: str) -> Iterator[SiteFile]:
+    catalogue = renderer.catalogue
+    papers = (
+        (Link(*found), count)
+        for handle, count in catalogue.kept(DISCUSSED, list[tuple[str, int]]) or ()
+        if (found := catalogue.title_of(handle))
+    )
+    yield renderer.page(
+        "discussion.html",
+        "discussion/index.html",
+        debates=_debates(catalogue),
+        papers=list(islice(papers, _PAPERS_DISCUSSED)),
+    )
+
+
+def _question(renderer: Renderer, id: str) -> Iterator[SiteFile]:
+    if debate := renderer.catalogue.kept(QUESTION + id, Debate):
+        yield renderer.page(
+            "question.html",
+            debate.path,
+            title=debate.question.title,
+            debate=debate,
+            comments=_comments(renderer.catalogue, QUESTION + id),
+        )
+
+
+def _forms(renderer: Renderer, _: str) -> Iterator[SiteFile]:
+    settings = renderer.site.settings
+    if settings.forms is None:
+        return
+    second = settings.forms.second_language or settings.language.partition("-")[0]
+    debates = [each for each in _debates(renderer.catalogue) if not each.question.closed]
+    for name in ("submit", "comment", "vote"):
+        yield renderer.page(
+            f"form-{name}.html",
+            f"discussion/{name}.html",
+            in_sitemap=False,
+            form_name=name,
+            debates=debates,
+            second_language="" if second == ENGLISH else second,
+            limits=discussion.MAX_CHARACTERS,
+            honeypot=discussion.HONEYPOT,
+            upload_bytes=discussion.MAX_UPLOAD_BYTES,
+            upload_endings=",".join(discussion.UPLOAD_TYPES),
+        )
+
+
+def _debates(catalogue: Catalogue) -> list[Debate]:
+    return catalogue.kept(DEBATES, list[Debate]) or []
+
+
+def _comments(catalogue: Catalogue, about: str) -> list[Comment]:
+    return catalogue.kept(comments_key(about), list[Comment]) or []
+
+
+MAKERS: dict[str, PageMaker] = {"discussion": _index, "forms": _forms, "question": _question}

@@ -1,0 +1,1 @@
+"""What readers send through the forms: importing it, and moderating it."""

@@ -1,0 +1,144 @@
+"""Accepting a submission publishes it at the next build. Rejecting it takes it down again."""
+
+import datetime
+import re
+import tempfile
+from contextlib import closing
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import unquote
+
+from msgspec import structs
+
+from sitegen.catalogue import register
+from sitegen.catalogue.decisions import Decision
+from sitegen.catalogue.discussion import COMMENTS, ID, QUESTIONS, as_toml
+from sitegen.catalogue.store import open_store
+from sitegen.formats.redif import reader, writer
+from sitegen.formats.redif.submission import fit_for_repec
+from sitegen.inbox.folder import Inbox, write
+from sitegen.inbox.numbering import OwnSeries
+from sitegen.inbox.papers import document_of
+from sitegen.inbox.submissions import Submission, UnfitError
+from sitegen.model.discussion import QUESTION, UPLOAD_TYPES, Comment, Question
+from sitegen.model.problem import quoted
+from sitegen.model.records import Record
+from sitegen.settings import Settings
+
+_UNDECIDED = Decision(accepted=False)
+
+
+class Moderator:
+    def __init__(self, inbox: Inbox, settings: Settings) -> None:
+        self._inbox, self._settings, self._decided = inbox, settings, inbox.decisions.decided
+
+    def accept(self, id: str) -> str:
+        """Returns what has become of it."""
+        before, submission = self._decided.get(id, _UNDECIDED), self._inbox.received.get(id)
+        if before.accepted:
+            return "It was accepted before."
+        if not submission:
+            raise UnfitError("It was rejected in another checkout, and its text is not here.")
+        decision, outcome = structs.replace(before, accepted=True), "Accepted."
+        if ballot := submission.ballot:
+            if ballot.key != self._inbox.decisions.key:
+                raise UnfitError("It was imported with a former key. Reject it, and import again.")
+            self._subject(ballot.about)
+            decision = structs.replace(decision, ballot=ballot)
+        elif submission.kind == "paper":
+            handle = self._publish_paper(submission)
+            decision = structs.replace(decision, handles=(*before.handles, handle))
+            outcome = f"Accepted as {handle}, in {_record_file(self._inbox.content, handle)}."
+        else:
+            write(self._post_file(id), as_toml(self._post(submission)))
+        self._decided[id] = decision
+        return outcome
+
+    def reject(self, id: str) -> str:
+        before, submission = self._decided.get(id, _UNDECIDED), self._inbox.received.get(id)
+        ballot = before.ballot or (submission.ballot if submission else None)
+        if ballot and before is _UNDECIDED and ballot.key != self._inbox.decisions.key:
+            del self._inbox.received[id]  # A decision would pass to it under the present key.
+            return "Dropped."
+        if before.accepted and before.handles:
+            self._take_down_paper(before.handles[-1])
+        elif before.accepted and not ballot:
+            self._post_file(id).unlink(missing_ok=True)
+        self._decided[id] = structs.replace(before, accepted=False, ballot=ballot)
+        return "Taken down." if before.accepted else "Rejected."
+
+    def _post(self, submission: Submission) -> Question | Comment:
+        date, name, text = submission.sent, *map(submission.get, ("comment-name", "comment-text"))
+        if submission.kind == "question":
+            return Question(submission.get("title"), date=date, name=name, text=text)
+        return Comment(self._subject(submission.get("about")), date=date, name=name, text=text)
+
+    def _post_file(self, id: str) -> Path:
+        return self._inbox.folder / (QUESTIONS if id.startswith("q") else COMMENTS) / f"{id}.toml"
+
+    def _subject(self, about: str) -> str:
+        """A question, or the handle of a paper, for which a reader may have given its page."""
+        if about.startswith(QUESTION):
+            id = about.removeprefix(QUESTION)
+            if ID.fullmatch(id) and (self._inbox.folder / QUESTIONS / f"{id}.toml").exists():
+                return about
+        page = re.search(r"papers/[^/]+/[^/]+/[^/?#]+", unquote(about))
+        name = page[0].removesuffix(".html") + ".html" if page else about.lower()
+        if handle := self._listed.get(name):
+            return handle
+        raise UnfitError(f"It is about {quoted(about)}, which the site does not have.")
+
+    def _publish_paper(self, paper: Submission) -> str:
+        if paper.lacks_upload:
+            raise UnfitError("Its file is still at the host. Run `sitegen inbox fetch` first.")
+        upload = (self._inbox.uploads / paper.upload).read_bytes() if paper.upload else b""
+        series = self._series
+        document = document_of(paper, series.next_handle(datetime.date.today().year))
+        if not (described := series.folder / "series.redif").exists():
+            fit = [fit_for_repec(each, self._settings.base_url) for each in series.undescribed()]
+            _write_redif(described, fit)
+        file = _record_file(self._inbox.content, document.handle)
+        if upload:
+            write(file.with_suffix(Path(paper.upload).suffix), upload)
+        _write_redif(file, [document])
+        return document.handle
+
+    def _take_down_paper(self, handle: str) -> None:
+        """Its files are kept among the private ones: the maintainer may have edited them."""
+        file = _record_file(self._inbox.content, handle)
+        records = reader.read(file.read_bytes(), "").records if file.exists() else []
+        if [each.record.handle.lower() for each in records] != [handle.lower()]:
+            raise UnfitError(f"{file} no longer holds {handle} alone. Delete that record yourself.")
+        for each in (file, *map(file.with_suffix, UPLOAD_TYPES)):
+            if each.exists():
+                kept = self._inbox.private / "taken-down" / each.relative_to(self._inbox.content)
+                write(kept, each.read_bytes())
+                each.unlink()
+
+    @cached_property
+    def _series(self) -> OwnSeries:
+        given = [handle for decision in self._decided.values() for handle in decision.handles]
+        registered = [handle for handle, _, _ in self._register]
+        return OwnSeries(self._inbox.content, self._settings, given + registered)
+
+    @cached_property
+    def _listed(self) -> dict[str, str]:
+        """Handles, by their pages and by themselves in lower case."""
+        listed = (row for row in self._register if row[2] == "listed")
+        return {name: handle for handle, path, _ in listed for name in (handle.lower(), path)}
+
+    @cached_property
+    def _register(self) -> list[tuple[str, str, str]]:
+        with tempfile.TemporaryDirectory() as cache, closing(open_store(Path(cache))) as store:
+            register.load(store, self._inbox.content / register.FILE_NAME)
+            return store.execute("SELECT handle, path, status FROM register").fetchall()
+
+
+def _record_file(content: Path, handle: str) -> Path:
+    _, archive, series, number = handle.split(":")
+    return content / archive / series / f"{number}.redif"
+
+
+def _write_redif(file: Path, records: list[Record]) -> None:
+    if records:
+        write(file, "".join(writer.write(records)).encode())
