@@ -30,6 +30,7 @@ class Voters:
         self._may_change_key = may_change_key or not inbox.decisions.key
         kept = self._file.read_bytes() if self._file.exists() else b""
         self._key = (os.fsencode(os.environ.get(KEY_VARIABLE, "")) or kept).strip()
+        self._recognised: set[bytes] = set()
         self._by_stamp: dict[str, list[str]] = defaultdict(list)
         for id, decision in inbox.decisions.decided.items():
             if decision.ballot and decision.ballot.stamp:
@@ -39,7 +40,8 @@ class Voters:
         """Whether it is new. An address's first vote stands."""
         inbox, voter = self._inbox, f"{ballot.about}\n{_mailbox(address)}".encode()
         if not self._has_key():
-            if ballot.stamp in self._by_stamp:
+            if ballot.stamp in self._by_stamp or voter in self._recognised:
+                self._recognised.add(voter)
                 return False
             raise NoKeyError(
                 f"The key for votes is missing, or is not this site's. Copy it to {self._file} or"

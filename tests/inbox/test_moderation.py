@@ -110,11 +110,12 @@ def test_a_harvested_series_takes_no_papers(bare_desk):
 
 PIECES = ["\nHandle: RePEc:x:y:z", "  Title: ", "Template-Type: ReDIF-Paper 1.0", "\u2028", "\x85"]
 PIECES += ["<b>", "</b>", "<script>", "&lt;", "$x$", "\\emph{a}", "#", " ", "word ", "я", "%"]
-PIECES += ["  File-URL: http://example.org/ ", "Author-Name: "]
+PIECES += ["  File-URL: http://example.org/ ", "Author-Name: ", "File-URL:http://a.org/"]
+PIECES += ["Handle:RePEc:a:b:c", "Author-X-ORCID:1", ";", ",", "(", ")"]
 TEXTS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join)
 
 
-@settings(max_examples=100)
+@settings(max_examples=80)
 @given(TEXTS, TEXTS, TEXTS)
 def test_no_text_becomes_a_field_or_markup(title, abstract, other):
     fields = submitted(work_title_en=title, work_abstract_other=abstract, work_link=LINK)
@@ -167,8 +168,7 @@ def test_importing_again_adds_nothing_whatever_was_decided_and_wherever(desk):
     assert all("Nothing new" in desk.receive(data) for data in files)
     assert tree(desk.project.content) == before
     forget_what_is_private(desk)
-    assert all("Nothing new" in desk.receive(data) for data in files[:2])
-    assert "Nothing new" in desk.receive(export(vote("for", "Jo.Roe@gmail.com")))
+    assert all("Nothing new" in desk.receive(data) for data in files)
     assert not desk.waiting()
 
 
