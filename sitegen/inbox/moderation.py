@@ -14,15 +14,14 @@ from sitegen.catalogue import register
 from sitegen.catalogue.decisions import Decision
 from sitegen.catalogue.discussion import COMMENTS, ID, QUESTIONS, as_toml
 from sitegen.catalogue.store import open_store
+from sitegen.formats import jsonl
 from sitegen.formats.redif import reader, writer
-from sitegen.formats.redif.submission import fit_for_repec
 from sitegen.inbox.folder import Inbox, write
 from sitegen.inbox.numbering import OwnSeries
 from sitegen.inbox.papers import document_of
 from sitegen.inbox.submissions import Submission, UnfitError
 from sitegen.model.discussion import QUESTION, UPLOAD_TYPES, Comment, Question
 from sitegen.model.problem import quoted
-from sitegen.model.records import Record
 from sitegen.settings import Settings
 
 _UNDECIDED = Decision(accepted=False)
@@ -94,13 +93,13 @@ class Moderator:
         upload = (self._inbox.uploads / paper.upload).read_bytes() if paper.upload else b""
         series = self._series
         document = document_of(paper, series.next_handle(datetime.date.today().year))
-        if not (described := series.folder / "series.redif").exists():
-            fit = [fit_for_repec(each, self._settings.base_url) for each in series.undescribed()]
-            _write_redif(described, fit)
+        # Not as ReDIF, which demands addresses that the settings may not have yet.
+        if not (described := series.folder / "series.jsonl").exists() and series.undescribed():
+            write(described, jsonl.descriptions(series.undescribed()))
         file = _record_file(self._inbox.content, document.handle)
         if upload:
             write(file.with_suffix(Path(paper.upload).suffix), upload)
-        _write_redif(file, [document])
+        write(file, writer.template(document).encode())
         return document.handle
 
     def _take_down_paper(self, handle: str) -> None:
@@ -137,8 +136,3 @@ class Moderator:
 def _record_file(content: Path, handle: str) -> Path:
     _, archive, series, number = handle.split(":")
     return content / archive / series / f"{number}.redif"
-
-
-def _write_redif(file: Path, records: list[Record]) -> None:
-    if records:
-        write(file, "".join(writer.write(records)).encode())

@@ -9,7 +9,6 @@ from sitegen import formats
 from sitegen.catalogue import harvested
 from sitegen.catalogue.content import format_of, scan
 from sitegen.catalogue.corrections.entries import load_corrections
-from sitegen.catalogue.nameless.proposals import implied_archive
 from sitegen.errors import UsageError
 from sitegen.model.handle import archive_of, series_of
 from sitegen.model.records import Archive, Document, Organisation, Record, Series
@@ -43,22 +42,12 @@ class OwnSeries:
 
     def undescribed(self) -> list[Record]:
         """Records for the series and its archive, where the content folder has none."""
-        settings, archive = self._settings, implied_archive(self._settings)
-        series = Series(
-            self.handle,
-            name=f"{settings.title}: Submitted papers",
-            providers=(Organisation(settings.title, homepage=settings.base_url),),
-            maintainer_email=archive.maintainer_email,
-        )
-        known = {record.handle.lower() for record in self._records}
-        wanted: list[Record] = (
-            [archive, series] if series.handle.startswith(f"{archive.handle}:") else [series]
-        )
-        return (
-            []
-            if self.handle.lower() in known
-            else [r for r in wanted if r.handle.lower() not in known]
-        )
+        title, known = self._settings.title, {record.handle.lower() for record in self._records}
+        archive = Archive(self.handle.rpartition(":")[0], name=title)
+        series = Series(self.handle, name="Submitted papers", providers=(Organisation(title),))
+        if series.handle.lower() in known:
+            return []
+        return [series] if archive.handle.lower() in known else [archive, series]
 
     def _read(self, content: Path, settings: Settings) -> Iterator[Record]:
         """Only the files that name the archive or the series are parsed."""

@@ -62,7 +62,7 @@ def submission_of(fields: Mapping[str, str], sent: str, origin: str) -> Submissi
     said = _said(fields)
     if "work-authors" in fields:
         return Submission("paper", moment, origin, _paper(said))
-    about = said.pop("comment-about", "paper")
+    about = said.pop("comment-about", "paper").lower()
     paper, question = said.pop("comment-paper", ""), said.pop("comment-question", "")
     if about == "new":
         _require(question, "It proposes a question, and gives none.")
@@ -123,7 +123,7 @@ def _paper(said: dict[str, str]) -> dict[str, str]:
 
 
 def _ballot(fields: Mapping[str, str], sent: str) -> Ballot:
-    about, choice = harmless(fields["vote-about"]), fields.get("vote", "").strip().lower()
+    about, choice = (harmless(fields.get(name, "")).lower() for name in ("vote-about", "vote"))
     _require(re.fullmatch(rf"{QUESTION}[a-z0-9-]+", about), "The vote names no question.")
     _require(choice in _CHOICES, "The vote is neither for nor against.")
     stamp = _digest(f"{about} {choice} {sent}".encode()) if sent else ""

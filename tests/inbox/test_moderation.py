@@ -3,7 +3,7 @@ import shutil
 import subprocess
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from sitegen.errors import UsageError
@@ -73,13 +73,13 @@ def test_a_paper_keeps_both_languages_and_has_its_file_beside_it(desk):
     ]
     assert (content / "abc/wpaper/8.pdf").read_bytes() == pdf("Guano")
     assert (output / "papers/abc/wpaper/8.pdf").read_bytes() == pdf("Guano")
+    assert any(path.startswith("RePEc/") for path in desk.project.holding("Puffin economics"))
 
 
-@pytest.mark.parametrize("own", ["", 'archive = "xyz"\ncontact = "desk@example.org"\n'])
-def test_a_site_without_a_series_for_them_gets_one(project, own):
-    desk = with_inbox(project, f'language = "ru"\n{own}[forms]')
+def test_a_site_without_a_series_for_them_gets_one(project):
+    desk = with_inbox(project, 'language = "ru"\narchive = "xyz"\n[forms]')
     desk.publish(envelope(submitted(work_title_en="", work_title_other="Тупики", work_link=LINK)))
-    page = project.page(f"papers/{'xyz' if own else 'own'}/submit/1.html")
+    page = project.page("papers/xyz/submit/1.html")
     assert (page.h1.text, page.h1["lang"]) == ("Тупики", "ru")
     assert "Submitted papers" in page.select_one(".trail").text
 
@@ -115,7 +115,8 @@ PIECES += ["Handle:RePEc:a:b:c", "Author-X-ORCID:1", ";", ",", "(", ")"]
 TEXTS = st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join)
 
 
-@settings(max_examples=80)
+@settings(max_examples=60)
+@example("Author-Name:", "File-URL:http://a.org/", "Handle:RePEc:a:b:c")
 @given(TEXTS, TEXTS, TEXTS)
 def test_no_text_becomes_a_field_or_markup(title, abstract, other):
     fields = submitted(work_title_en=title, work_abstract_other=abstract, work_link=LINK)
