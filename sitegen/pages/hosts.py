@@ -45,7 +45,7 @@ def headers(renderer: Renderer, _: str) -> Iterator[SiteFile]:
         if own != policy.as_header(strict):
             rules[pattern] = [*instead, f"{_POLICY}: {own}"]
     text = "".join("\n  ".join([pattern, *lines]) + "\n" for pattern, lines in rules.items())
-    yield from _with_spare(SiteFile("_headers", text.encode()))
+    yield from with_spare(SiteFile("_headers", text.encode()))
     yield SiteFile(".nojekyll", b"")
 
 
@@ -65,7 +65,7 @@ def redirects(renderer: Renderer, _: str) -> Iterator[SiteFile]:
     rules = ((move, rule) for move in moves(renderer.catalogue) if (rule := _rule(move, settings)))
     taken = list(islice(rules, MOST_REDIRECTS))
     text = "".join(["# Moved pages.\n", *(rule for _, rule in taken)])
-    yield from _with_spare(SiteFile("_redirects", text.encode()))
+    yield from with_spare(SiteFile("_redirects", text.encode()))
     yield from (_spare(move.page(renderer)) for move, _ in taken)
 
 
@@ -82,7 +82,8 @@ def _is_on_cloudflare(settings: Settings) -> bool:
     return any(host.startswith("cloudflare") for host in hosts)
 
 
-def _with_spare(file: SiteFile) -> list[SiteFile]:
+def with_spare(file: SiteFile) -> list[SiteFile]:
+    """For a file that a host hides or rewrites."""
     return [file, _spare(file)]
 
 

@@ -9,8 +9,8 @@ import pytest
 from tests.support import links
 from tests.support.aged import aged
 from tests.support.host import NetlifyLike, hosted, watch_policy
-from tests.support.project import ROOT, paper, papers
-from tests.support.targets import InFolder, deploy, go_through_a_sites_life, target
+from tests.support.project import ROOT, paper, papers, sitegen, tree
+from tests.support.targets import InFolder, deploy, go_through_a_sites_life, site_of, target
 
 PASSWORD = "hunter2"
 
@@ -92,3 +92,28 @@ def test_no_kind_of_page_breaks_the_policy(reader, sample_project, theme):
         assert reader.open(host.url, q="island*").titles()
     assert violations == []
     assert [line for line in reader.console if "status of 404" not in line] == []
+
+
+def test_a_mirror_gets_what_the_host_hides_and_redirects(project, tmp_path):
+    moved = '[[redirect]]\nfrom = "RePEc:abc:wpaper:1"\nto = "RePEc:abc:wpaper:0"'
+    project.write("a.rdf", papers(2)).write("corrections.toml", moved).build()
+    with hosted(project.output, NetlifyLike, top="/") as host:
+        assert host.redirect_of("/papers/abc/wpaper/1.html")
+        assert sitegen("mirror", host.url, tmp_path / "copy").returncode == 0
+    assert site_of(project).items() <= tree(tmp_path / "copy").items()
+
+
+def test_a_form_may_post_to_the_endpoint_and_to_nowhere_else(reader, project):
+    page = reader.page
+    with hosted(project.output, NetlifyLike) as host, hosted(project.content) as endpoint:
+        for settings, is_allowed in [(f'[forms]\nendpoint = "{endpoint.url}"', True), ("", False)]:
+            project.write("site.toml", settings).write("a.rdf", paper(1)).build()
+            page.goto(host.url + "recent.html")
+            post = "(form, action) => Object.assign(form, {action, method: 'post'}).submit()"
+            with (
+                page.expect_response(endpoint.url)
+                if is_allowed
+                else page.expect_console_message(lambda line: "form-action" in line.text)
+            ):
+                page.eval_on_selector("form", post, endpoint.url)
+            page.wait_for_url(endpoint.url if is_allowed else host.url + "recent.html")

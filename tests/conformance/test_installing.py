@@ -65,10 +65,14 @@ def test_netlify_accepts_its_settings_and_their_command_builds_a_clean_clone(clo
     script = """
         import { resolveConfig } from "@netlify/config";
         const { config } = await resolveConfig({ cwd: process.argv[1], offline: true });
-        console.log(JSON.stringify(config.build));
+        console.log(JSON.stringify(config));
     """
-    build = json.loads(run("node", "--input-type=module", "-e", script, clone, cwd=ROOT))
+    resolve = ["node", "--input-type=module", "-e", script, clone]
+    build = json.loads(run(*resolve, cwd=ROOT))["build"]
     run("sh", "-c", build["command"], cwd=clone, env=os.environ | {"MAKEFLAGS": ""})
     assert build["publish"] == str(clone / "output")
+    assert build["processing"]["html"] == {"pretty_urls": False}
     assert (clone / "output/static/search.js").exists()
+    everywhere = json.loads(run(*resolve, cwd=ROOT))["headers"][0]
+    assert everywhere["values"]["Content-Security-Policy"].startswith("default-src 'self'")
     assert run("git", "status", "--porcelain", cwd=clone) == ""
