@@ -5,7 +5,7 @@ from itertools import compress
 from operator import attrgetter
 from typing import Any
 
-from msgspec import json, structs, to_builtins
+from msgspec import Struct, json, structs, to_builtins
 
 from sitegen.formats.plainness import is_plain
 from sitegen.model.handle import series_of
@@ -22,6 +22,15 @@ _OPTIONAL = [name for name in Document.__struct_fields__ if name not in _ALWAYS]
 _OPTIONAL_VALUES = attrgetter(*_OPTIONAL)
 
 
+class _Person(Struct, omit_defaults=True, gc=False):
+    """Quicker to make and to encode than a dict, and most people have no more than a name."""
+
+    name: str
+    given: str
+    family: str
+    suffix: str = ""
+
+
 def write(references: Iterable[Reference]) -> Iterator[str]:
     for reference in references:
         yield lines_of([reference]).decode()
@@ -29,17 +38,14 @@ def write(references: Iterable[Reference]) -> Iterator[str]:
 
 def lines_of(references: Iterable[Reference]) -> bytes:
     return _ENCODER.encode_lines(
-        [
-            _document(each.document, series=series_of(each.document.handle), path=each.path)
-            for each in references
-        ]
+        _document(each.document, {"series": series_of(each.document.handle), "path": each.path})
+        for each in references
     )
 
 
 def line_of(document: Document, key: str = "") -> str:
     """A line, with its line break, that the reader reads as this document and key."""
-    fields = _document(document, key=key) if key else _document(document)
-    return _ENCODER.encode_lines([fields]).decode()
+    return _ENCODER.encode_lines([_document(document, {"key": key} if key else {})]).decode()
 
 
 def descriptions(records: Iterable[Record]) -> bytes:
@@ -47,7 +53,7 @@ def descriptions(records: Iterable[Record]) -> bytes:
     return _ENCODER.encode_lines(map(_description, records))
 
 
-def _document(document: Document, **more: str) -> Fields:
+def _document(document: Document, more: Fields) -> Fields:
     title, abstract = document.title, document.abstract
     fields: Fields = {
         "handle": document.handle,
@@ -64,7 +70,7 @@ def _document(document: Document, **more: str) -> Fields:
     for name in compress(_OPTIONAL, _OPTIONAL_VALUES(document)):
         value = getattr(document, name)
         fields[name] = _SHAPES[name](value) if name in _SHAPES else value
-    if not is_plain(title.html + abstract.html):
+    if not (is_plain(title.html) and is_plain(abstract.html)):
         fields |= _rich("title", title) | _rich("abstract", abstract)
     return fields
 
@@ -80,7 +86,7 @@ def _filled(owner: Record | Parallel) -> Fields:
             case RichText():
                 fields |= _rich(name, value)
             case Name():
-                fields |= _name(value)
+                fields |= to_builtins(_Person(str(value), value.given, value.family, value.suffix))
             case _:
                 fields[name] = _SHAPES[name](value) if name in _SHAPES else value
     return fields
@@ -94,20 +100,14 @@ def _rich(name: str, text: RichText) -> Fields:
     return {name: plain, f"{name}_html": text.html}
 
 
-def _people(people: tuple[Authorship, ...]) -> list[Fields]:
-    return [
-        _name(person.name)
-        if person == Authorship(person.name)
-        else to_builtins(person) | _name(person.name)
-        for person in people
-    ]
-
-
-def _name(name: Name) -> Fields:
-    fields: Fields = {"name": str(name), "given": name.given, "family": name.family}
-    if name.suffix:
-        fields["suffix"] = name.suffix
-    return fields
+def _people(people: tuple[Authorship, ...]) -> list[_Person | Fields]:
+    found: list[_Person | Fields] = []
+    for person in people:
+        name = person.name
+        named = _Person(str(name), name.given, name.family, name.suffix)
+        is_bare = person == Authorship(name)
+        found.append(named if is_bare else to_builtins(person) | to_builtins(named))
+    return found
 
 
 _SHAPES: dict[str, Callable[[Any], object]] = {

@@ -18,7 +18,7 @@ from sitegen.formats.redif.parallels import spelling
 from sitegen.formats.redif.spec import SLOTS, SPELLINGS, UNITS
 from sitegen.model.date import MONTHS, Date
 from sitegen.model.name import Name
-from sitegen.model.records import Authorship, Document, Organisation, Pairs, Parallel, Record
+from sitegen.model.records import Authorship, Document, File, Organisation, Pairs, Parallel, Record
 from sitegen.model.text import RichText, plain_source
 
 Fields = list[str]
@@ -120,10 +120,11 @@ class _Layout:
         self._steps = [(name, self._step(name)) for name in attributes]
 
     def fields(self, record: Record) -> Fields:
+        own = self._own
         fields: Fields = []
         for attribute, step in compress(self._steps, self._values(record)):
             value = getattr(record, attribute)
-            fields += step(value) if step else (self._own[attribute], value)
+            fields += step(value) if step else (own[attribute], value)
         return fields
 
     def _step(self, attribute: str) -> _Step | None:
@@ -132,9 +133,9 @@ class _Layout:
         steps: dict[str, _Step | None] = {
             "authors": partial(self._people, "authors"),
             "editors": partial(self._people, "editors"),
-            "files": partial(self._clusters, "files"),
-            "providers": partial(self._clusters, "providers"),
-            "workplaces": partial(self._clusters, "workplaces"),
+            "files": self._files,
+            "providers": partial(self._organisations, "providers"),
+            "workplaces": partial(self._organisations, "workplaces"),
             "units": self._units,
             "date": self._date,
             "related": self._pairs,
@@ -177,20 +178,31 @@ class _Layout:
                 fields += (full, str(name), family, name.family)
             if person != Authorship(name):
                 fields += _texts(person, openings)
-                fields += self._clusters(role, person.workplaces, in_workplace=True)
+                fields += self._organisations(role, person.workplaces, in_workplace=True)
+        return fields
+
+    def _files(self, files: tuple[File, ...]) -> Fields:
+        openings = self._openings["files", False]
+        fields: Fields = []
+        for file in files:
+            fields += (openings["url"], file.url)
+            if file.format:
+                fields += (openings["format"], file.format)
+            if file.function or file.size or file.restriction:
+                fields += _texts(structs.replace(file, url="", format=""), openings)
         return fields
 
     def _units(self, units: tuple[Organisation, ...]) -> Fields:
         levels = zip(UNITS, units, strict=False)
-        return [each for level, unit in levels for each in self._clusters(level, [unit])]
+        return [each for level, unit in levels for each in self._organisations(level, [unit])]
 
-    def _clusters(
-        self, cluster: str, items: Iterable[Any], *, in_workplace: bool = False
+    def _organisations(
+        self, cluster: str, items: Iterable[Organisation], *, in_workplace: bool = False
     ) -> Fields:
         openings = self._openings[cluster, in_workplace]
         fields: Fields = []
         for item in items:
-            if cluster != "files" and not item.name:
+            if not item.name:
                 fields += (openings["name"], "")  # An empty key still starts the cluster.
             fields += _texts(item, openings)
         return fields

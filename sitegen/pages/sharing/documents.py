@@ -1,6 +1,6 @@
 """A series' documents as BibTeX, RIS, jsonl and ReDIF, each decoded once for all four."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from urllib.parse import quote
 
 from msgspec import msgpack, structs
@@ -21,6 +21,8 @@ from sitegen.pages.site import Renderer
 Row = tuple[int, str, bytes]
 """A document's number, its page and its record."""
 
+_AT_A_TIME = 50
+"""So few that they stay in the processor's caches from one format to the next."""
 _DOCUMENT = msgpack.Decoder(Document)
 # In order of accession, so that a new record changes only the last part of its year.
 _ROWS = """
@@ -84,14 +86,32 @@ def _is_large(catalogue: Catalogue, series_key: str) -> bool:
 def _files(renderer: Renderer, piece: Piece, rows: list[Row]) -> Iterator[SiteFile]:
     """The citations are those of the documents' pages: abstracts would more than double them."""
     series, settings = renderer.catalogue.series(piece.series), renderer.site.settings
-    references = [
-        Reference.of(shared_document(renderer, row), series, row[1], settings.base_url)
-        for row in rows
-    ]
-    entries = "\n\n".join(map(bibtex.entry, references)) + "\n"
-    yield SiteFile(f"series/{piece.stem}.bib", entries.encode())
-    yield SiteFile(f"series/{piece.stem}.ris", "\n".join(map(ris.entry, references)).encode())
-    yield SiteFile(piece.jsonl, jsonl.lines_of(references))
+    writers: dict[str, Callable[[list[Reference]], bytes]] = {
+        f"series/{piece.stem}.bib": _as_bibtex,
+        f"series/{piece.stem}.ris": _as_ris,
+        piece.jsonl: jsonl.lines_of,
+    }
     if settings.sharing.is_in_repec(piece.series):
-        templates = [redif.template(english_part(each.document)).encode() for each in references]
-        yield SiteFile(piece.redif, b"".join(templates))
+        writers[piece.redif] = _as_redif
+    chunks: dict[str, list[bytes]] = {path: [] for path in writers}
+    for start in range(0, len(rows), _AT_A_TIME):
+        references = [
+            Reference.of(shared_document(renderer, row), series, row[1], settings.base_url)
+            for row in rows[start : start + _AT_A_TIME]
+        ]
+        for path, write in writers.items():
+            chunks[path].append(write(references))
+    for path, some in chunks.items():
+        yield SiteFile(path, (b"\n" if path.startswith("series/") else b"").join(some))
+
+
+def _as_bibtex(references: list[Reference]) -> bytes:
+    return ("\n\n".join(map(bibtex.entry, references)) + "\n").encode()
+
+
+def _as_ris(references: list[Reference]) -> bytes:
+    return "\n".join(map(ris.entry, references)).encode()
+
+
+def _as_redif(references: list[Reference]) -> bytes:
+    return b"".join([redif.template(english_part(each.document)).encode() for each in references])
