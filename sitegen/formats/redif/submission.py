@@ -17,7 +17,7 @@ def english_part(document: Document) -> Document:
         return document
     alone = structs.replace(document, parallels=())
     english = next((each for each in document.parallels if _is_english(each, document)), None)
-    if english is None or (document.title_language == "en" and document.title):
+    if english is None:
         return alone
     keeps_abstract = not english.abstract and evident_language(alone.abstract.as_plain()) == "en"
     return structs.replace(
@@ -32,6 +32,8 @@ def _is_english(parallel: Parallel, document: Document) -> bool:
     """Of two unnamed languages, that in Latin letters is there for readers of English."""
     if parallel.language:
         return parallel.language == "en"
+    if document.title_language == "en":
+        return False
     scripts = [script_of(each.title.as_plain()) for each in (parallel, document)]
     is_latin = scripts[0] == "LATIN" and scripts[1] != "LATIN"
     return is_latin or evident_language(parallel.abstract.as_plain()) == "en"

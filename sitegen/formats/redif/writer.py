@@ -160,12 +160,12 @@ class _Layout:
         return ["\nYear: ", str(date.year), *month, *(exact if date.day else ())]
 
     def _pairs(self, pairs: Pairs) -> Fields:
-        """Of a record from elsewhere, a name may be one that ReDIF does not have."""
-        slots = SLOTS[self._kind]
-        return _filled(
-            (name if (slot := slots.get(name.lower())) and slot.official else f"X-{name}", text)
-            for name, text in pairs
-        )
+        """A line of jsonl may give any name here, and `Handle` must not become a second one."""
+        return _filled((name if self._is_pair(name) else f"X-{name}", text) for name, text in pairs)
+
+    def _is_pair(self, name: str) -> bool:
+        slot = SLOTS[self._kind].get(name.lower())
+        return bool(slot and slot.official and slot.attribute in ("related", "classifications"))
 
     def _people(self, role: str, people: tuple[Authorship, ...]) -> Fields:
         openings = self._openings[role, False]
