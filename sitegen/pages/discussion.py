@@ -11,6 +11,7 @@ from sitegen.catalogue.lookups import Catalogue, Held
 from sitegen.model import discussion
 from sitegen.model.discussion import QUESTION, Comment, Debate
 from sitegen.model.site_file import SiteFile
+from sitegen.pages.hosts import with_spare
 from sitegen.pages.site import Link, PageMaker, Renderer
 from sitegen.pages.translation import ENGLISH
 
@@ -72,7 +73,7 @@ def _forms(renderer: Renderer, _: str) -> Iterator[SiteFile]:
     second = settings.forms.second_language or settings.language.partition("-")[0]
     debates = [each for each in _debates(renderer.catalogue) if not each.question.closed]
     for name in ("submit", "comment", "vote"):
-        yield renderer.page(
+        page = renderer.page(
             f"form-{name}.html",
             f"discussion/{name}.html",
             in_sitemap=False,
@@ -84,6 +85,8 @@ def _forms(renderer: Renderer, _: str) -> Iterator[SiteFile]:
             upload_bytes=discussion.MAX_UPLOAD_BYTES,
             upload_endings=",".join(discussion.UPLOAD_TYPES),
         )
+        # Netlify rewrites a page whose form it takes, and a mirror needs the page as built.
+        yield from with_spare(page) if settings.forms.is_netlify else [page]
 
 
 def _debates(catalogue: Catalogue) -> list[Debate]:
