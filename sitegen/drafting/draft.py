@@ -50,6 +50,7 @@ def write_draft(folder: Path, code: str, today: datetime.date) -> Draft:
     with _current_store(folder, content, intake) as store:
         report = _report(store, folder, code.lower())
         picks, last = Picks(store, report.issues), _last_registered(folder)
+        _refuse_other_register(folder, report, last)
         picked = [number for issue in report.issues for number in picks.numbers(issue)]
         unseen = sorted(set(_unseen(store, report)) - set(picked))
         new = [number for number in unseen if number <= last]
@@ -109,6 +110,15 @@ def _last_registered(folder: Path) -> int:
     file = folder / register.FILE_NAME
     numbers = re.findall(rb"(?m)^document\t(\d+)", file.read_bytes()) if file.exists() else []
     return max(map(int, numbers), default=0)
+
+
+def _refuse_other_register(folder: Path, report: Report, last: int) -> None:
+    """New papers would get numbers that count as offered, and the editor would never see them."""
+    for issue in (issue for issue in report.issues if issue.offered[1] > last):
+        raise SitegenError(
+            f"{folder / issue.file} was offered the documents up to number {issue.offered[1]}, but"
+            f' {register.FILE_NAME} ends at {last}. Restore the register, or mend "Offered".'
+        )
 
 
 def _unseen(store: sqlite3.Connection, report: Report) -> list[int]:

@@ -23,7 +23,10 @@ _NEW_DOCUMENTS = """
     SELECT number, first_seen, data
     FROM register JOIN documents USING (number) JOIN bodies ON id = record WHERE arrival = 'new'
 """
-_SERIES = "SELECT 1 FROM records WHERE key = ?1 OR (key > ?2 || ':' AND key < ?2 || ';') LIMIT 1"
+_SERIES = """
+    SELECT 1 FROM records WHERE key = ?1
+    UNION ALL SELECT 1 FROM register WHERE key > ?2 || ':' AND key < ?2 || ';' LIMIT 1
+"""
 
 
 class _InScope(Struct):
