@@ -1,5 +1,6 @@
 """The documents that arrived as new, for the feeds and the subject reports."""
 
+import hashlib
 import sqlite3
 from collections.abc import Sequence
 from itertools import starmap
@@ -21,6 +22,9 @@ FOLDER = "news"
 """What the keys that are worked out here are kept under."""
 
 _DOCUMENT, _ENTRY = msgpack.Decoder(Document), json.Decoder(Entry)
+_ARRIVALS = "arrivals"
+_LISTED_AS_NEW = "FROM register WHERE arrival = 'new' AND status = 'listed'"
+_FIRST_DAY = "SELECT first_seen FROM register ORDER BY number LIMIT 1"
 _MEMBERS = f"FROM members JOIN register USING (number) WHERE members.key {AMONG}"
 
 
@@ -53,7 +57,7 @@ def update_news(store: sqlite3.Connection, intake: Intake, changed: list[int] | 
     values: dict[str, object] = {}
     problems = []
     if intake.settings.base_url or intake.settings.feeds:
-        values |= _departures(store)
+        values |= {**_departures(store), _ARRIVALS: _digest_of_arrivals(store)}
     if store.execute("SELECT 1 FROM kept WHERE folder = 'reports'").fetchone():
         from sitegen.catalogue.reports.announcing import Announcer
 
@@ -62,6 +66,12 @@ def update_news(store: sqlite3.Connection, intake: Intake, changed: list[int] | 
         problems = announcer.problems
     set_problems(store, f"{FOLDER}:", problems)
     return replace_kept(store, FOLDER, values)
+
+
+def _digest_of_arrivals(store: sqlite3.Connection) -> str:
+    """So that an edit to an old document does not make the site's feed again."""
+    row = store.execute(f"SELECT group_concat(number), ({_FIRST_DAY}) {_LISTED_AS_NEW}").fetchone()
+    return hashlib.sha256(repr(row).encode()).hexdigest()
 
 
 def _departures(store: sqlite3.Connection) -> dict[str, Departures]:
@@ -81,9 +91,8 @@ def departures(catalogue: Catalogue, name: str = "all") -> Departures:
 
 
 def of_site(catalogue: Catalogue) -> News:
-    query = "SELECT first_seen, number FROM register WHERE arrival = 'new' AND status = 'listed'"
-    first = "SELECT first_seen FROM register ORDER BY number LIMIT 1"
-    return _news(catalogue, ["latest"], (query, first), departures(catalogue))
+    query = f"SELECT first_seen, number {_LISTED_AS_NEW}"
+    return _news(catalogue, [_ARRIVALS], (query, _FIRST_DAY), departures(catalogue))
 
 
 def of_series(catalogue: Catalogue, series: str) -> News:
