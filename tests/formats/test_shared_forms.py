@@ -94,6 +94,7 @@ INDEX = index.Index(index.VERSION, 'A "]}', "", [PART, PART])
     ],
 )
 def test_an_index_reads_back_and_a_wrong_one_is_refused(old, new, reason):
-    assert index.read(data := index.write(INDEX)) == INDEX
+    data = index.write(INDEX)
+    assert index.read(data) == INDEX
     with pytest.raises(ValueError, match=reason):
         index.read(data.replace(old, new))

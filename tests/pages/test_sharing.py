@@ -21,7 +21,7 @@ BASE = "https://papers.example.edu/econ/"
 SETTINGS = f'title = "R&D"\narchive = "dep"\nbase_url = "{BASE}"\ncontact = "office@example.edu"\n'
 SHEET = """\
 Number,Title,Title (en),Authors,Date,Abstract,Abstract (en),Keywords,File,Secret
-1,Налоги и цены,Taxes and prices,"Иванов, Иван",2004-05,Это русский текст.,On tax.,налоги,1.pdf,xyzzy
+1,Налоги и цены,Taxes and prices,"Иванов, Иван",2004-05,Русский текст.,On tax.,налоги,1.pdf,xyzzy
 2,"If a<b: $5 & Author-Name: me",,Jane Roe; Bo Doe,2005,Write to jane@uni.edu,,a; b,,
 3,Nobody wrote this,,,,,,,,
 """
