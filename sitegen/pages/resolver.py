@@ -78,7 +78,10 @@ def _note_of(renderer: Renderer, child: Source) -> ChildNote:
     for name in renderer.catalogue.attachments(child.folder + harvested.CHILD_NOTE)[:1]:
         with suppress(msgspec.DecodeError):  # The next harvest writes it anew.
             return msgspec.json.decode((renderer.site.content / name).read_bytes(), type=ChildNote)
-    return ChildNote(node.VERSION)
+    # Records without a note came back from our own site, as the child is down. We answer for them.
+    query = "SELECT 1 FROM register WHERE source = ? AND status = 'listed' LIMIT 1"
+    has_records = renderer.catalogue.select(["latest"], query, child.folder.removesuffix("/"))
+    return ChildNote(node.VERSION, is_lite=bool(has_records))
 
 
 def _redirects(renderer: Renderer) -> Iterator[tuple[str, Fate]]:

@@ -136,6 +136,15 @@ def test_a_narrower_grant_and_an_overlap_show_in_the_next_build(family):
     ]
 
 
+def test_a_child_is_asked_unless_its_records_are_all_that_is_left_of_it(family):
+    parent, child = family
+    handle, page = "RePEc:abc:wpaper:1", "papers/abc/wpaper/1.html"
+    parent.configure().build()
+    assert parent.resolve(handle).addresses == [child.url + page]
+    parent.write("harvested/child/a.rdf", PAPERS).build()
+    assert parent.resolve(handle).addresses == [parent.url + page]
+
+
 def test_a_cycle_is_reported_and_a_question_does_not_go_round_it(nodes):
     first, second = nodes.add("first", "RePEc:one"), nodes.add("second", "RePEc:two")
     first.adopt(second, ["RePEc"]).configure()
