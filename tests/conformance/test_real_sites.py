@@ -12,6 +12,10 @@ from tests.support.host import hosted
 from tests.support.project import ROOT, Project, differences, exported, sitegen, tree
 
 ADDRESS = re.compile(rb"person[0-9a-f]{5}")
+ORDERING = re.compile(
+    rb"<p>By (?:e-mail|post): .*|\nOrder-(?:Email|Postal): .*"
+    rb'|"order_(?:email|postal)":"(?:[^"\\]|\\.)*"'
+)
 
 
 def nu_errors(site, paths):
@@ -38,14 +42,15 @@ def test_every_institution_and_subject_is_within_five_at_a_safe_address(real):
         assert not (real.output / path.removesuffix(".html")).exists()
 
 
-def test_no_address_is_published_but_those_for_ordering(real):
+def test_no_address_is_published_but_those_for_ordering_and_repecs_maintainers(real):
     redif = sitegen("export", real.content, "--format", "redif").stdout.encode()
     ordering = set(
         ADDRESS.findall(b" ".join(re.findall(rb"(?m)^Order-(?:Email|Postal):.*", redif)))
     )
     assert len(set(ADDRESS.findall(redif)) - ordering) > 3
-    for path, content in tree(real.output).items():
-        outside_ordering = re.sub(rb"<p>By (?:e-mail|post): .*", b"", content)
+    for path, data in tree(real.output).items():
+        content = re.sub(rb"\nMaintainer-Email: \S+", b"", data) if path[:6] == "RePEc/" else data
+        outside_ordering = ORDERING.sub(b"", content)
         assert set(ADDRESS.findall(content)) <= ordering, path
         assert ADDRESS.findall(outside_ordering) == [], path
 
