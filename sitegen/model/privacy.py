@@ -13,8 +13,8 @@ _PRIVATE = frozenset(
     "email phone fax postal contact_email maintainer_email maintainer_phone maintainer_fax"
     " last_login registered local_fields".split()
 )
-_AS_THEY_ARE = frozenset(["handle", "order_email", "order_postal"])
-LINKS = frozenset(["url", "homepage", "order_url", "order_homepage", "doi"])
+_AS_THEY_ARE = frozenset(["handle", "prepcode", "order_email", "order_postal"])
+LINKS = frozenset(["url", "homepage", "order_url", "order_homepage", "doi", "kept_at"])
 
 R = TypeVar("R", bound=Record)
 

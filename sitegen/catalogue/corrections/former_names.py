@@ -17,7 +17,9 @@ Replacements = tuple[tuple[str, str], ...]
 
 _TAG = re.compile(r"</?[a-z]{1,6}>")
 _GAP = rf"(?:{_TAG.pattern}){{0,3}}[\s,.'’-]{{1,3}}(?:{_TAG.pattern}){{0,3}}"
-_NOT_TEXT = frozenset("handle url homepage order_url doi related unrelated person".split())
+_NOT_TEXT = frozenset(
+    "handle prepcode url homepage order_url kept_at doi related unrelated person".split()
+)
 
 
 class FormerNames:
