@@ -132,3 +132,8 @@ def test_files_from_notepad_are_read_and_a_wrong_line_is_named(room):
     draft.write_text("Status: ready\nVersion: 1\nOffered: 2-20")
     with pytest.raises(SitegenError, match=r"up to number 20, but register\.tsv ends at 3"):
         room.draft("fish")
+
+
+def test_a_report_has_one_place_to_follow_it(sample):
+    places = sample.page("reports/sea/index.html").select("[data-follow]")
+    assert [(place["data-follow"], place["data-key"]) for place in places] == [("report", "sea")]
