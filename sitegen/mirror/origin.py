@@ -76,12 +76,14 @@ class Origin:
 
     def get(self, fetcher: Fetcher, path: str, digest: str, limit: int, store: Gather) -> None:
         """`store` takes a file in, and gives its digest. Raises `FetchError` unless that holds."""
-        faults = []
+        faults, accept = [], (404,) if path == "404.html" else ()
+        is_packed = path.lower().endswith((".gz", ".tgz", ".svgz"))
         for spelling in dict.fromkeys([self._usual_spelling(path), path, path.lower()]):
             url = self._root + quote(spelling)
             try:
-                accept = (404,) if path == "404.html" else ()
-                reply = fetcher.get(url, limit=limit, accept=accept, gather=store)
+                reply = fetcher.get(
+                    url, limit=limit, accept=accept, gather=store, is_packed=is_packed
+                )
             except FetchError as error:
                 if isinstance(error, PassingError) or not error.status:
                     raise

@@ -1,11 +1,13 @@
 """Hosts that do not serve a site as it was built."""
 
+import gzip
 from urllib.parse import quote
 
 import pytest
 
 from sitegen.publish.manifest import INDEX
-from tests.support.mirroring import PAGES, published
+from tests.support.mirroring import PAGES, published, visible
+from tests.support.project import paper
 from tests.support.web import error_page, redirect, status
 
 HOST_FILES = {"_headers": "/*\n  X: y\n", "_redirects": "/a /b 301!\n", ".nojekyll": ""}
@@ -75,7 +77,27 @@ def test_the_page_for_unknown_addresses_may_come_with_its_status(pair):
     assert pair.is_identical()
 
 
+def test_gzip_is_undone_for_a_page_and_not_for_a_file_that_is_gzip(pair):
+    packed = gzip.compress(b"Text")
+    pair.deploy({"a.html": "Text", "a.ps.gz": packed})
+    pair.web.faults = dict.fromkeys(
+        ["a.html", "a.ps.gz"], lambda asked: asked.send(packed, Content_Encoding="gzip")
+    )
+    assert pair.mirror().has_passed
+    assert pair.is_identical()
+
+
 def test_a_site_that_has_moved_is_followed_once(pair):
     pair.web.faults[f"old/{INDEX}"] = redirect(f"/{INDEX}")
     assert pair.mirror(url=f"{pair.web.url}old").has_passed
     assert pair.fetched() == sorted([*PAGES, f"old/{INDEX}", f"old/{INDEX}"])
+
+
+def test_a_built_site_comes_whole_from_a_host_that_obeys_its_files(pair, project):
+    corrections = '[[redirect]]\nfrom = "RePEc:abc:wpaper:old"\nto = "RePEc:abc:wpaper:1"\n'
+    project.write("a.rdf", paper(1)).write("corrections.toml", corrections).build()
+    pair.web.files = visible(project.output)
+    source, target, _ = pair.web.files["_redirects"].decode().splitlines()[-1].split()
+    pair.web.faults = dict.fromkeys(HOST_FILES, status(404)) | {source[1:]: redirect(target)}
+    assert pair.mirror().has_passed
+    assert pair.is_identical()
