@@ -1,5 +1,6 @@
 """The page of known copies."""
 
+import shlex
 from collections.abc import Iterable, Iterator
 
 from sitegen.model.site_file import SiteFile
@@ -8,9 +9,10 @@ from sitegen.pages.site import PageMaker, Renderer
 
 
 def mirrors_page(renderer: Renderer, _: str) -> Iterator[SiteFile]:
-    if mirrors := renderer.site.settings.mirrors:
-        copies = [(web_address(mirror.url), mirror) for mirror in mirrors]
-        yield renderer.page("mirrors.html", "mirrors.html", copies=copies)
+    settings = renderer.site.settings
+    if copies := [(web_address(mirror.url), mirror) for mirror in settings.mirrors]:
+        command = shlex.join(["sitegen", "mirror", settings.base_url, "catalogue"])
+        yield renderer.page("mirrors.html", "mirrors.html", copies=copies, command=command)
 
 
 def every_key(renderer: Renderer) -> Iterable[str]:

@@ -20,7 +20,7 @@ _RULES = """
 /* Only in the offline copy. */
 .offline-copy { margin-bottom: 1.5rem; padding: 0.2rem 1rem; border: 1px solid; font-size: 0.9em; }
 a[href^="http:"]::after, a[href^="https:"]::after, a[href^="ftp:"]::after { content: "\\a0\\2197"; }
-.files a[href*="://"]::after { content: " (%s)\\a0\\2197"; }
+.files a[href*="://"]::after { content: " \\2013\\20 %s\\a0\\2197"; }
 body > footer::after { content: "%s"; }
 """
 
