@@ -22,7 +22,7 @@ def series(*years):
 
 
 def offered(project):
-    """The items in each set of four files. The page must link to all such files, and to no other."""
+    """The items in each set of four files. The pages must link to them all, and to no other."""
     linked = {
         link["href"].removeprefix("../../") for link in project.page(PAGE).select("a[download]")
     }
