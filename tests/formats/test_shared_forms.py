@@ -67,7 +67,7 @@ def test_no_value_starts_a_field_of_its_own():
 def test_descriptions_from_elsewhere_are_checked():
     lines = [
         {"record": "series", "handle": "a:b:c", "type": "Journal article", "issn": {}},
-        {"record": "archive", "handle": "a:b", "url": "javascript:x()", "description_html": "<a>"},
+        {"record": "Archive", "handle": "a:b", "url": "javascript:x()", "description_html": "<a>"},
         {"record": "person", "handle": "pro1", "name": "Roe, Jane", "orcid": "x"},
         {"record": "institution"},
     ]

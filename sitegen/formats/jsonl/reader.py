@@ -67,7 +67,7 @@ class _Line:
         self._files = self._list("files", _file)
 
     def add(self) -> None:
-        if kind := _DESCRIPTIONS.get(str(self._fields.get("record"))):
+        if kind := _DESCRIPTIONS.get(str(self._fields.get("record")).strip().lower()):
             self._add_description(kind)
             return
         draft = self._draft()
