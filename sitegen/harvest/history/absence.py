@@ -9,7 +9,7 @@ from sitegen.catalogue.nameless.marks import Marked
 from sitegen.catalogue.register import Row
 from sitegen.formats.reading import Located
 from sitegen.model.privacy import public
-from sitegen.model.records import Document, Person
+from sitegen.model.records import Document
 
 
 class Likeness(NamedTuple):
@@ -27,9 +27,7 @@ class Likeness(NamedTuple):
     def of_record(cls, located: Located) -> "Likeness":
         record = located.record
         if not isinstance(record, Document):
-            is_private = isinstance(record, Person) and not record.handle.startswith("person:")
-            handle = public(record)[0].handle if is_private else record.handle
-            return cls(f"{type(record).__name__} {handle.lower()}")
+            return cls(f"{type(record).__name__} {public(record)[0].handle.lower()}")
         is_nameless = not record.handle or marks.carried_by(located.key)
         its_marks = marks.marks_of(record, located.key) if is_nameless else ""
         return cls(record.handle.lower(), record.title.as_plain(), its_marks)
