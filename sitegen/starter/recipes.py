@@ -11,7 +11,7 @@ from sitegen.starter.rendering import rendered
 
 FOLDER = "schedule"
 # What is harvested has private fields, and comes back from a cache or from the site.
-IGNORED = ("/harvested/", "/output/", "/.cache/", "/.nightly/", ".netlify/")
+IGNORED = ("/harvested/", "/output/", "/.cache/", "/.nightly/", ".netlify/", "*.submission")
 
 
 class Recipes:

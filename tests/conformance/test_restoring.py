@@ -141,8 +141,15 @@ def test_a_child_node(nights, tmp_path):
     child.build()
     nights.far.files = tree(child.output)
     node = {"name": "kid", "kind": "node", "url": nights.far.url, "namespaces": ["RePEc:abc"]}
-    assert len(nights.configure(node).night().accessions()) == 3
-    outlives_its_sources(nights)
+    pages = nights.configure(node).night().pages()
+    nights.far.faults["*"] = status(503)
+    assert nights.night().report.history.restored == 3
+    # While the child is down, this site resolves its identifiers itself.
+    assert [path for path in nights.changed_since(pages) if "offline" not in path] == [
+        "search/node.js"
+    ]
+    nights.far.faults.clear()
+    assert nights.night().changed_since(pages) == []
 
 
 def test_a_short_list_withdraws_nothing_and_a_whole_one_does(nights):
