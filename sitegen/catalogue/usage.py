@@ -1,13 +1,152 @@
-"""What usage/ gives the pages."""
+"""`usage/totals.json`, and what it gives the pages. `docs/usage.md` describes the format."""
 
+from collections import Counter
 from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import msgspec
+from msgspec import Meta, Struct, json
 
 from sitegen.catalogue.content import ContentFile
 from sitegen.catalogue.corrections.former_names import FormerNames
-from sitegen.model.problem import Problem
+from sitegen.formats.reading import as_text
+from sitegen.model.handle import series_of
+from sitegen.model.problem import Fault, Problem
+
+FOLDER, FILE_NAME = "usage", "totals.json"
+VERSION = 1
+FEWEST_READERS = 5
+
+SUMMARY = "usage"
+"""The key of the figures for the whole site, and of their page."""
+
+BAD_TOTALS = Fault("bad-totals", "warning", "The site shows no statistics.", "")
+
+_COMPANIONS_KEPT = 10
+_RANKS_IN_A_PART = 200
+
+Count = Annotated[int, Meta(ge=0, le=10**15)]
+MonthName = Annotated[str, Meta(pattern=r"^(19|20)[0-9]{2}-(0[1-9]|1[0-2])\Z")]
+Digests = Annotated[tuple[str, ...], Meta(min_length=1)]
 
 
-def read(
-    files: list[ContentFile], former_names: FormerNames
-) -> tuple[Mapping[str, object], list[Problem]]:
+class Month(Struct):
+    reads: Count = 0
+    searches: Count = 0
+
+
+class Paper(Struct, omit_defaults=True):
+    handle: str
+    reads: Count = 0
+    also: dict[str, Count] = msgspec.field(default_factory=dict)
+    """The paths of other papers, each with how many distinct readers read both."""
+
+    def note_companions(self, readers: dict[str, int]) -> None:
+        """Two counts may be of the same people, so the greater stands, and never their sum."""
+        greater = Counter(self.also) | Counter(readers)
+        self.also = {path: greater[path] for path in _ranked(greater)[:_COMPANIONS_KEPT]}
+
+
+class Stretch(Struct, frozen=True):
+    """Lines of a log that have been counted."""
+
+    lines: Annotated[int, Meta(ge=1)]
+    whole: str
+    heads: Digests
+    tails: Digests
+
+
+class _Versioned(Struct):
+    version: int
+
+
+class Totals(Struct, forbid_unknown_fields=True):
+    version: int = VERSION
+    months: dict[MonthName, Month] = msgspec.field(default_factory=dict)
+    papers: dict[str, Paper] = msgspec.field(default_factory=dict)
+    """By path."""
+    counted: list[Stretch] = msgspec.field(default_factory=list)
+
+    def as_json(self) -> bytes:
+        """A line for each entry, so that a diff is short."""
+        months, papers = _entries(self.months), _entries(self.papers)
+        counted = b",".join(b"\n" + json.encode(stretch) for stretch in self.counted)
+        layout = b'{"version":%d,\n"months":{%s\n},\n"papers":{%s\n},\n"counted":[%s\n]}\n'
+        return layout % (VERSION, months, papers, counted)
+
+
+class Summary(NamedTuple):
+    months: list[tuple[str, Month]]
+    """Oldest first."""
+    series: list[tuple[str, int]]
+    """The most read first."""
+
+
+class Ranked(NamedTuple):
+    path: str
+    handle: str
+    number: int
+    """Of reads, or of readers in common."""
+
+
+def ranking_key(part: int) -> str:
+    """All papers, the most read first. A page seldom needs more than part 0."""
+    return f"usage-ranking:{part}"
+
+
+def companions_key(path: str) -> str:
+    return f"usage-companions:{path}"
+
+
+def load(file: Path) -> Totals:
+    """Raises a `ValueError` that says what to do."""
+    try:
+        text = as_text(file.read_bytes())
+        if json.decode(text, type=_Versioned).version <= VERSION:
+            return json.decode(text, type=Totals)
+    except (OSError, RecursionError, msgspec.DecodeError) as error:
+        raise ValueError(
+            f"It cannot be read: {error}. Restore it from version control or a backup."
+        ) from None
+    raise ValueError("It was written by a newer sitegen. Upgrade sitegen.")
+
+
+def read(files: list[ContentFile], _: FormerNames) -> tuple[Mapping[str, object], list[Problem]]:
+    for file in files:
+        if file.name == f"{FOLDER}/{FILE_NAME}":
+            try:
+                return _values(load(Path(file.location))), []
+            except ValueError as error:
+                return {}, [BAD_TOTALS.at(file.name, 1, str(error))]
     return {}, []
+
+
+def _values(totals: Totals) -> dict[str, object]:
+    papers, series = totals.papers, Counter[str]()
+    for paper in papers.values():
+        series[series_of(paper.handle)] += paper.reads
+
+    def ranking(numbers: Mapping[str, int], least: int) -> list[Ranked]:
+        paths = (path for path in _ranked(numbers) if path in papers and numbers[path] >= least)
+        return [Ranked(path, papers[path].handle, numbers[path]) for path in paths]
+
+    most_read = ranking({path: paper.reads for path, paper in papers.items()}, 1)
+    values: dict[str, object] = {
+        SUMMARY: Summary(sorted(totals.months.items()), [(s, series[s]) for s in _ranked(+series)])
+    }
+    for part, start in enumerate(range(0, len(most_read), _RANKS_IN_A_PART)):
+        values[ranking_key(part)] = most_read[start : start + _RANKS_IN_A_PART]
+    for path, paper in papers.items():
+        if companions := ranking(paper.also, FEWEST_READERS):
+            # Without the numbers, which change far more often than the order.
+            values[companions_key(path)] = [each[:2] for each in companions]
+    return values if totals.months else {}
+
+
+def _ranked(numbers: Mapping[str, int]) -> list[str]:
+    return sorted(numbers, key=lambda name: (-numbers[name], name))
+
+
+def _entries(table: Mapping[str, Struct]) -> bytes:
+    return b",".join(b"\n" + json.encode({name: table[name]})[1:-1] for name in sorted(table))

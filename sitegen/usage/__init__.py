@@ -1,0 +1,1 @@
+"""Access logs to the totals in `content/usage/`."""

@@ -1,0 +1,146 @@
+"""Logs into the totals, which are replaced whole at the end or not at all."""
+
+import sqlite3
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from filelock import FileLock
+
+from sitegen.catalogue import register
+from sitegen.catalogue.usage import FILE_NAME, FOLDER, Month, Paper, Stretch, Totals, load
+from sitegen.errors import SitegenError, UsageError
+from sitegen.inbox.folder import write
+from sitegen.usage.log import Hit, Log, UnreadableLogError
+from sitegen.usage.overlap import Marks
+from sitegen.usage.robots import Robots
+from sitegen.usage.targets import Kind, Target, Targets
+from sitegen.usage.visits import Visits
+
+STANDARD_INPUT = Path("-")
+
+_IGNORED = f"# A log holds addresses, and must not be committed.\n*\n!/.gitignore\n!/{FILE_NAME}\n"
+_FORMAT = "No line of it is in the common or the combined log format."
+
+
+@dataclass
+class Fed:
+    """What became of one log."""
+
+    name: str
+    lines: int = 0
+    old_lines: int = 0
+    damaged: int = 0
+    is_cut_off: bool = False
+    failure: str = ""
+
+
+@dataclass
+class Outcome:
+    logs: list[Fed] = field(default_factory=list)
+    reads: int = 0
+    searches: int = 0
+    robots: int = 0
+    repeats: int = 0
+
+
+def feed(content: Path, logs: Sequence[Path]) -> Outcome:
+    rows = [
+        row for row in register.read(content / register.FILE_NAME).rows if row.status != "hidden"
+    ]
+    if not rows:
+        raise UsageError(
+            f"{content / register.FILE_NAME} lists no documents. Run `sitegen build` first."
+        )
+    folder = content / FOLDER
+    folder.mkdir(exist_ok=True)
+    with FileLock(folder / ".lock"), closing(Visits()) as visits:
+        if not (folder / ".gitignore").exists():
+            write(folder / ".gitignore", _IGNORED.encode())
+        totals = _totals_in(folder / FILE_NAME)
+        before = totals.as_json()
+        try:
+            outcome = _Feeding(rows, totals, visits).run(logs)
+        except sqlite3.OperationalError as error:
+            raise SitegenError(
+                f"The scratch file failed: {error}. Nothing was changed. Free some space, or set"
+                " TMPDIR to a folder that has some."
+            ) from None
+        if (after := totals.as_json()) != before:
+            write((folder / FILE_NAME).resolve(), after)
+    return outcome
+
+
+def _totals_in(file: Path) -> Totals:
+    try:
+        return load(file) if file.exists() or file.is_symlink() else Totals()
+    except ValueError as error:
+        raise SitegenError(f"{file}: {error} Nothing was changed.") from None
+
+
+class _Feeding:
+    def __init__(self, rows: list[register.Row], totals: Totals, visits: Visits) -> None:
+        self._rows = {row.number: row for row in rows}
+        self._totals, self._visits = totals, visits
+        self._targets, self._robots = Targets(rows), Robots()
+        self._outcome = Outcome()
+        self._lines = 0
+        self._stretches: list[Stretch] = []
+        """Not yet known ones. What two logs of one command share is left out as repeats."""
+
+    def run(self, logs: Sequence[Path]) -> Outcome:
+        for file in logs:
+            name = "standard input" if file == STANDARD_INPUT else str(file)
+            try:
+                with sys.stdin.buffer if file == STANDARD_INPUT else file.open("rb") as stream:
+                    self._outcome.logs.append(self._read(name, Log(stream)))
+            except UnreadableLogError as error:
+                self._outcome.logs.append(Fed(name, failure=str(error)))
+        self._outcome.robots, self._outcome.repeats = self._visits.sift()
+        self._add_up()
+        return self._outcome
+
+    def _read(self, name: str, log: Log) -> Fed:
+        first = self._lines
+        with tempfile.TemporaryFile() as scratch:
+            marks = Marks(scratch)
+            self._visits.add(self._wanted(log, marks))
+            if log.damaged and not marks.count:
+                raise UnreadableLogError(_FORMAT)
+            old = marks.counted(self._totals.counted)
+            self._stretches += marks.stretches_besides(old)
+        for lines in old:
+            self._visits.mark_as_old(range(first + lines.start, first + lines.stop))
+        self._lines += marks.count
+        return Fed(name, marks.count, sum(map(len, old)), log.damaged, log.is_cut_off)
+
+    def _wanted(self, log: Log, marks: Marks) -> Iterator[tuple[int, Hit, Target]]:
+        for line, hit in enumerate(log.hits(), self._lines):
+            marks.add(hit)
+            if not (target := self._targets.of(hit)):
+                continue
+            if hit.agent is None or not self._robots.include(hit.agent):
+                yield line, hit, target
+            elif target.kind in (Kind.PAPER, Kind.SEARCH):
+                yield line, hit, Target(Kind.BY_A_ROBOT)
+
+    def _add_up(self) -> None:
+        self._totals.counted += dict.fromkeys(self._stretches)
+        for name, reads, searches in self._visits.months():
+            month = self._totals.months.setdefault(name, Month())
+            month.reads += reads
+            month.searches += searches
+            self._outcome.reads += reads
+            self._outcome.searches += searches
+        for number, reads in self._visits.reads():
+            self._paper(number).reads += reads
+        for number, companions in self._visits.companions():
+            paper = self._paper(number)
+            paper.note_companions({self._rows[n].path: count for n, count in companions.items()})
+
+    def _paper(self, number: int) -> Paper:
+        row = self._rows[number]
+        return self._totals.papers.setdefault(row.path, Paper(row.handle))

@@ -1,0 +1,66 @@
+"""What a request asked for, under any sub-path and with or without `.html`."""
+
+import posixpath
+import re
+from enum import IntEnum
+from typing import NamedTuple
+from urllib.parse import unquote, unquote_plus
+
+from sitegen.catalogue.register import Row
+from sitegen.usage.log import Hit
+
+_SERVED = ("200", "206", "304")
+_QUERY = re.compile(r"(?:^|&)q=([^&]*)")
+_FURTHER_FILE = re.compile(r"--file-\d+$")
+_SLASHES = re.compile("//+")
+
+
+class Kind(IntEnum):
+    PAPER = 0
+    SEARCH = 1
+    BARE_SEARCH = 2
+    """`search?q=`, which is an address of many other programs on a server too."""
+    SEARCH_SCRIPT = 3
+    ROBOTS_FILE = 4
+    BY_A_ROBOT = 5
+
+
+class Target(NamedTuple):
+    kind: Kind
+    root: str = ""
+    """The sub-path of the site."""
+    paper: int = 0
+    words: str = ""
+
+
+class Targets:
+    def __init__(self, rows: list[Row]) -> None:
+        self._numbers = {row.path.removesuffix(".html"): row.number for row in rows}
+
+    def of(self, hit: Hit) -> Target | None:
+        if hit.path == "/robots.txt":
+            return Target(Kind.ROBOTS_FILE)
+        if hit.method != "GET" or hit.status not in _SERVED:
+            return None
+        path = unquote(hit.path).lower().rstrip("/")
+        path = _SLASHES.sub("/", path) if "//" in path else path
+        root, _, name = path.rpartition("/")
+        if name in ("search.html", "search") and (words := _words(hit.query)):
+            return Target(Kind.BARE_SEARCH if name == "search" else Kind.SEARCH, root, words=words)
+        if path.endswith("/static/search.js"):
+            return Target(Kind.SEARCH_SCRIPT, root.removesuffix("/static"))
+        return self._paper(path) if "/papers/" in path else None
+
+    def _paper(self, path: str) -> Target | None:
+        """Its page, or a file beside it."""
+        root = path.rsplit("/", 4)[0]
+        name = path[len(root) + 1 :]
+        number = self._numbers.get(name.removesuffix(".html")) or self._numbers.get(
+            _FURTHER_FILE.sub("", posixpath.splitext(name.removesuffix(".gz"))[0])
+        )
+        return Target(Kind.PAPER, root, number) if number else None
+
+
+def _words(query: str) -> str:
+    found = _QUERY.search(query)
+    return " ".join(unquote_plus(found[1]).lower().split()) if found else ""
