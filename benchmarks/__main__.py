@@ -17,6 +17,7 @@ from benchmarks.mirror import mirroring
 from benchmarks.peers import Peers
 from benchmarks.preview import save_to_screen
 from benchmarks.search import PAGEFIND, SITEGEN
+from benchmarks.usage import feeding
 from sitegen.workers import core_count
 
 _SAMPLE = Path(__file__).parent.parent / "content"
@@ -109,6 +110,9 @@ class Bench:
     def mirror(self) -> Iterator[Line]:
         yield from mirroring(self._content, self._site, self._work / "mirror")
 
+    def usage(self) -> Iterator[Line]:
+        yield from feeding(self._work)
+
     def sample(self) -> Iterator[Line]:
         copies = [catalogues.copy_of(_SAMPLE, self._work / f"sample-{n}") for n in range(5)]
         yield (
@@ -173,6 +177,7 @@ def main(content: Path, baseline: Path | None, runs: int, tenfold: bool) -> None
             bench.searches,
             bench.rebuilds,
             bench.mirror,
+            bench.usage,
             bench.sample,
             bench.preview,
             *([bench.tenfold] * tenfold),
