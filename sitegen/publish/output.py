@@ -21,7 +21,8 @@ LOCK = ".sitegen-lock"
 _UNFINISHED = ".sitegen-unfinished"
 _DRAFTS = re.compile(re.escape(DRAFT) + "-")
 _OPTIONAL = re.compile(
-    rf"{_DRAFTS.pattern}|(?:robots\.txt|status\.html|opensearch\.xml|sitemap(?:-\d+)?\.xml)$"
+    rf"{_DRAFTS.pattern}|(?:robots\.txt|feed\.xml|(?:status|mirrors|my-catalogue)\.html|"
+    r"opensearch\.xml|sitemap(?:-\d+)?\.xml)$"
 )
 _MARKER_TEXT = "sitegen writes this folder, and removes from it what the site no longer needs.\n"
 

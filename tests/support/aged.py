@@ -4,6 +4,9 @@ import json
 
 from tests.support.project import paper
 
+SERVICES = (
+    'feeds = true\nportal = true\n[forms]\nseries = "RePEc:xsk:wpaper"\nsecond_language = "ru"'
+)
 SOURCE = '[[source]]\nname = "library"\nkind = "oai"\nurl = "https://example.org/oai"\n'
 HEALTH = {"state": "failed", "last_change": "2026-01-05", "since": "2026-02-01", "reason": "Gone."}
 CORRECTIONS = """
@@ -23,6 +26,7 @@ PAGES = {
     "papers/xsk/wpaper/2025-03.html": "Spare Ferries",
     "browse/language-ar.html": "تحويلات",
     "browse/language-ru.html": "Квоты",
+    "discussion/submit.html": "Abstract",
     "status.html": "Gone.",
 }
 """Those that their address and size do not tell apart, each with words that it shows."""
@@ -30,7 +34,9 @@ PAGES = {
 
 def aged(project, settings):
     corrections = (project.content / "corrections.toml").read_text("utf-8")
-    project.write("site.toml", f"{settings}\n{SOURCE}").write("gone.rdf", paper(1)).build()
+    project.write("site.toml", f"{settings}\n{SERVICES}\n{SOURCE}").write(
+        "gone.rdf", paper(1)
+    ).build()
     (project.content / "gone.rdf").unlink()
     status = {"version": 1, "sources": {"library": HEALTH}}
     project.write("harvested/status.json", json.dumps(status))
