@@ -5,11 +5,12 @@ from contextlib import closing
 
 from msgspec import structs
 
+from sitegen.atomic import write
 from sitegen.harvest.errors import HarvestError
 from sitegen.harvest.fetcher import Fetcher
 from sitegen.harvest.limits import Limits
 from sitegen.harvest.network import Network
-from sitegen.inbox.folder import Inbox, write
+from sitegen.inbox.folder import Inbox
 from sitegen.inbox.submissions import Submission, UnfitError, harmless
 from sitegen.inbox.uploads import ending_of
 from sitegen.settings.forms import Forms

@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock
 
+from sitegen.atomic import write
 from sitegen.catalogue import decisions
 from sitegen.catalogue.discussion import COMMENTS, FOLDER, QUESTIONS
 from sitegen.errors import SitegenError, UsageError
@@ -97,20 +98,6 @@ def files_in(folder: Path) -> list[Path]:
     litter = (".", "~$", "thumbs.db", "desktop.ini")
     files = (file for file in folder.iterdir() if file.is_file())
     return sorted(file for file in files if not file.name.lower().startswith(litter))
-
-
-def write(file: Path, data: bytes) -> None:
-    """Whole or not at all."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    draft = file.with_name(f".{file.name}.tmp")
-    try:
-        with draft.open("wb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def keep_from_git(file: Path) -> str:

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from msgspec import structs
 
+from sitegen.atomic import write
 from sitegen.catalogue.content import printable
 from sitegen.inbox import reading, uploads
-from sitegen.inbox.folder import Inbox, files_in, keep_from_git, write
+from sitegen.inbox.folder import Inbox, files_in, keep_from_git
 from sitegen.inbox.submissions import Kind, Submission, UnfitError, harmless, id_of, submission_of
 from sitegen.inbox.voters import NoKeyError, Voters
 from sitegen.model.discussion import HONEYPOT

@@ -10,13 +10,14 @@ from urllib.parse import unquote
 
 from msgspec import structs
 
+from sitegen.atomic import write
 from sitegen.catalogue import register
 from sitegen.catalogue.decisions import Decision
 from sitegen.catalogue.discussion import COMMENTS, ID, QUESTIONS, as_toml
 from sitegen.catalogue.store import open_store
 from sitegen.formats import jsonl
 from sitegen.formats.redif import reader, writer
-from sitegen.inbox.folder import Inbox, write
+from sitegen.inbox.folder import Inbox
 from sitegen.inbox.numbering import OwnSeries
 from sitegen.inbox.papers import document_of
 from sitegen.inbox.submissions import Submission, UnfitError

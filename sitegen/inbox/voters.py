@@ -10,9 +10,10 @@ from collections import defaultdict
 
 from msgspec import structs
 
+from sitegen.atomic import write
 from sitegen.catalogue.decisions import Ballot
 from sitegen.errors import SitegenError
-from sitegen.inbox.folder import Inbox, write
+from sitegen.inbox.folder import Inbox
 from sitegen.inbox.submissions import Submission, UnfitError
 
 KEY_VARIABLE = "SITEGEN_INBOX_KEY"
