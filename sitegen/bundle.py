@@ -6,10 +6,11 @@ import stat
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
+from sitegen.atomic import replacing
 from sitegen.catalogue import register
 from sitegen.catalogue.store import open_store
 from sitegen.errors import SitegenError, UsageError
@@ -33,7 +34,11 @@ def write_bundle(file: Path, content: Path, output: Path, progress: Progress) ->
     settings, site = load_settings(content), _finished_site(output)
     copy = OfflineCopy(settings, find_theme(settings.theme, content), _last_day(content, site))
     paths = sorted(p for p in site if p not in ALTERED and manifest.part_of(p) != manifest.OWN_PART)
-    with _zip_in_place_of(file) as archive, progress.stage("Packing", len(paths)) as advance:
+    with (
+        replacing(file) as stream,
+        ZipFile(stream, "w") as archive,
+        progress.stage("Packing", len(paths)) as advance,
+    ):
         for path in paths:
             # The size tells zipfile whether a file needs the format for large ones.
             with archive.open(_entry(path, _size(output, path)), "w") as packed:
@@ -83,18 +88,6 @@ def _last_day(content: Path, site: Files) -> Date | None:
             " that the site was built from."
         )
     return parse_date(max(days)) if days else None
-
-
-@contextmanager
-def _zip_in_place_of(file: Path) -> Iterator[ZipFile]:
-    """Until it is whole, an older file of that name stays."""
-    draft = file.with_name(f"{file.name}.{os.getpid()}.part")
-    try:
-        with ZipFile(draft, "w") as archive:
-            yield archive
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _entry(path: str, size: int) -> ZipInfo:

@@ -1,7 +1,6 @@
 """`register.tsv`: the only history that must last. `docs/content.md` describes the format."""
 
 import hashlib
-import os
 import re
 import sqlite3
 from bisect import bisect_left, bisect_right
@@ -12,6 +11,7 @@ from typing import NamedTuple
 
 from msgspec import Struct, structs
 
+from sitegen.atomic import replacing
 from sitegen.catalogue import edits
 from sitegen.catalogue.database import note, set_note
 from sitegen.errors import SitegenError
@@ -207,13 +207,5 @@ def _place(line: bytes) -> _Place:
 
 
 def write(file: Path, rows: bytes) -> None:
-    file = file.resolve()  # A link stays a link.
-    draft = file.with_name(f".{file.name}.tmp")
-    try:
-        with draft.open("wb") as stream:
-            stream.writelines([HEADING, rows])
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(file) as stream:
+        stream.writelines([HEADING, rows])

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from sitegen.atomic import write
 from sitegen.catalogue import register
 from sitegen.catalogue.usage import FILE_NAME, FOLDER, Month, Paper, Stretch, Totals, load
 from sitegen.errors import SitegenError, UsageError
-from sitegen.inbox.folder import write
 from sitegen.usage.log import Hit, Log, UnreadableLogError
 from sitegen.usage.overlap import Marks
 from sitegen.usage.robots import Robots
