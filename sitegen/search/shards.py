@@ -95,14 +95,31 @@ class Shards:
         row = self._index.execute(
             "SELECT sizes FROM lexicons WHERE name = ?", (lexicon,)
         ).fetchone()
-        sizes: dict[str, int] = dict(zip(*msgpack.decode(row[0]), strict=True)) if row else {}
-        for term, postings in changed.items():
-            if postings:
-                sizes[term] = _TERM_OVERHEAD + len(term) + (0 if is_form(term) else len(postings))
-            else:
-                del sizes[term]
-        terms = sorted(sizes)
-        return terms, [sizes[term] for term in terms]
+        terms, sizes = msgpack.decode(row[0]) if row else ([], [])
+        new = {
+            term: _TERM_OVERHEAD + len(term) + (0 if is_form(term) else len(postings))
+            if postings
+            else 0
+            for term, postings in changed.items()
+        }
+        if terms:
+            return _merged(terms, sizes, new)
+        terms = sorted(new)
+        return terms, [new[term] for term in terms]
+
+
+def _merged(terms: list[str], sizes: list[int], new: dict[str, int]) -> tuple[list[str], list[int]]:
+    """A term without a size has gone. The stretches between the new ones are copied whole."""
+    all_terms, all_sizes, start = [], [], 0
+    for term in sorted(new):
+        at = bisect_left(terms, term, start)
+        all_terms += terms[start:at]
+        all_sizes += sizes[start:at]
+        start = at + (terms[at : at + 1] == [term])
+        if new[term]:
+            all_terms.append(term)
+            all_sizes.append(new[term])
+    return all_terms + terms[start:], all_sizes + sizes[start:]
 
 
 def _own_terms(terms: list[str], prefix: str, cuts: list[str]) -> Iterator[str]:
