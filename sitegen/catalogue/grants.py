@@ -9,7 +9,7 @@ from sitegen.catalogue.nameless.marks import carried_by
 from sitegen.formats.reading import Located, Reading
 from sitegen.model.namespace import covers, is_prepcode, is_within, prepcode_of
 from sitegen.model.problem import Fault, Problem, quoted
-from sitegen.model.records import Document, Record
+from sitegen.model.records import Document, Person, Record
 from sitegen.model.url import is_local, web_address
 from sitegen.settings import Settings
 from sitegen.settings.sources import Source
@@ -65,10 +65,15 @@ def in_network(reading: Reading, file: str, settings: Settings) -> Reading:
 
 
 def granted(reading: Reading, file: str, child: Source) -> Reading:
-    """A record without a handle gets one of ours, and so needs no grant."""
+    """A record without a handle gets one of ours, and so needs no grant.
+
+    A Person record could take over the page of anybody's author, so no grant covers one.
+    """
     breaches, records, url = _Breaches(), [], child.node_url
     for each in reading.records:
         line, record = each.line, each.record
+        if isinstance(record, Person):
+            continue
         is_named_here = not record.handle or carried_by(each.key)
         if not (is_named_here or is_within(record.handle, child.namespaces)):
             if not _holds_a_grant(record, child):

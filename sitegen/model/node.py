@@ -24,6 +24,7 @@ class ChildNote(Struct, frozen=True):
     version: int
     is_lite: bool = False
     below: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()
 
 
 class Fate(Struct, frozen=True, omit_defaults=True):
@@ -49,6 +50,8 @@ class NodeNotice(Struct, frozen=True):
     """The addresses of all its descendants, by which a cycle shows."""
     redirects: dict[str, Fate] = {}
     """By handle, in lower case."""
+    hidden: tuple[str, ...] = ()
+    """The digests of hidden handles, as the register has them, so that a parent hides them too."""
 
 
 def node_address(text: str) -> str:

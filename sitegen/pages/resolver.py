@@ -1,13 +1,10 @@
 """`resolve.html`, and what it needs besides the search index."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
-import msgspec
-
-from sitegen.catalogue import harvested, keys
+from sitegen.catalogue import children, harvested, keys
 from sitegen.catalogue.corrections.entries import load_corrections
-from sitegen.catalogue.lookups import Held
+from sitegen.catalogue.lookups import CORRECTIONS, Held
 from sitegen.catalogue.register import Row
 from sitegen.model import node
 from sitegen.model.handle import archive_path, document_path, series_path
@@ -59,6 +56,7 @@ def resolver_files(renderer: Renderer, _: str) -> Iterator[SiteFile]:
         tuple(Child(child.node_url, child.namespaces, note.is_lite) for child, note in notes),
         tuple(sorted({url for child, note in notes for url in (child.node_url, *note.below)})),
         dict(_redirects(renderer)),
+        _hidden(renderer, has_children=bool(notes)),
     )
     yield part(node.PART, notice)
     yield renderer.page("resolve.html", "resolve.html", in_sitemap=False)
@@ -76,12 +74,21 @@ def collections(renderer: Renderer, _: str) -> Iterator[SiteFile]:
 
 def _note_of(renderer: Renderer, child: Source) -> ChildNote:
     for name in renderer.catalogue.attachments(child.folder + harvested.CHILD_NOTE)[:1]:
-        with suppress(msgspec.DecodeError):  # The next harvest writes it anew.
-            return msgspec.json.decode((renderer.site.content / name).read_bytes(), type=ChildNote)
+        if note := children.read_note(renderer.site.content / name):
+            return note
     # Records without a note came back from our own site, as the child is down. We answer for them.
     query = "SELECT 1 FROM register WHERE source = ? AND status = 'listed' LIMIT 1"
     has_records = renderer.catalogue.select(["latest"], query, child.folder.removesuffix("/"))
     return ChildNote(node.VERSION, is_lite=bool(has_records))
+
+
+def _hidden(renderer: Renderer, *, has_children: bool) -> tuple[str, ...]:
+    """A site that hides nothing need not look again after each edit."""
+    renderer.catalogue.reads.add(CORRECTIONS)
+    if not (has_children or load_corrections(renderer.site.content).hide):
+        return ()
+    query = "SELECT DISTINCT handle FROM register WHERE status = 'hidden' ORDER BY 1"
+    return tuple(digest for (digest,) in renderer.catalogue.select(["latest"], query))
 
 
 def _redirects(renderer: Renderer) -> Iterator[tuple[str, Fate]]:

@@ -108,6 +108,7 @@ def test_a_child_supplies_only_what_it_is_granted(family):
         {"handle": "RePEc:abc:wpaper:8", "title": "A", "prepcode": "astro.preprint.top/1"},
         {"handle": "RePEc:abc:wpaper:9", "title": "B", "kept_at": "javascript:alert(1)"},
         {"title": "Without a handle"},
+        {"handle": "RePEc:abc:wpaper:p", "record": "person", "name": "Jo Doe", "short_id": "pdo1"},
     ]
     rewrite(child, lambda lines: lines + forged)
     for _ in range(2):  # The second time, nothing is fetched and all is told again.

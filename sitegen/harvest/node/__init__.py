@@ -24,9 +24,8 @@ def harvest(visit: Visit) -> None:
     if notice := _notice(visit):
         check_standing(visit, notice)
         fetch_parts(visit, visit.source.title or notice.title)
-        note = ChildNote(
-            node.VERSION, below=tuple(filter(None, map(node.node_address, notice.below)))
-        )
+        below = tuple(filter(None, map(node.node_address, notice.below)))
+        note = ChildNote(node.VERSION, below=below, hidden=notice.hidden)
     else:
         _refuse_a_site(visit)
         lite.harvest(visit)
