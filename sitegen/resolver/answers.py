@@ -2,6 +2,7 @@
 
 import re
 from typing import Literal, NamedTuple
+from urllib.parse import unquote
 
 from sitegen.model.namespace import is_within
 from sitegen.model.node import Child
@@ -11,7 +12,8 @@ from sitegen.resolver.question import BACK, DOWN, ONWARD, UP, Question, is_well_
 
 Reason = Literal["malformed", "unknown", "unknown-doi", "no-node", "circle"]
 
-_RESOLVER = re.compile(r"([^?#]*/)resolve(?:\.html)?\?([^#]*)")
+_ADDRESS = re.compile(r"([^?#]*/)([^/?#]*)\?([^#]*)")
+_RESOLVER = ("resolve", "resolve.html")
 
 
 class Found(NamedTuple):
@@ -96,7 +98,8 @@ def _meant(holdings: list[Holding], question: Question) -> list[Holding]:
 
 def _outside(url: str, question: Question) -> Answer:
     """A record may give the address of a resolver, and then the count of steps must go on."""
-    address = _RESOLVER.match(url)
-    if not address or not (asked := Question.from_query(address[2])).id:
+    address = _ADDRESS.match(url)
+    if not address or unquote(address[2]).lower() not in _RESOLVER:
         return Found(url)
-    return Passed(address[1], asked._replace(via=question.via + ONWARD))
+    asked = Question.from_query(address[3])
+    return Passed(address[1], asked._replace(via=question.via + ONWARD)) if asked.id else Found(url)

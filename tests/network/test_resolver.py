@@ -87,3 +87,15 @@ def test_the_preprint_is_given_if_asked_for_and_a_refusal_explained(tree):
         assert tree.top.resolve(identifier, preprint=True).addresses == [address(tree, place)]
     for identifier, (name, reason) in REFUSED.items():
         assert tree.department.resolve(identifier).remark.startswith(f"The {name}: {reason}")
+
+
+def test_without_a_network_the_reader_gets_a_page_of_ours_or_an_explanation(tree, reader):
+    reader.page.context.set_offline(True)
+    top, department = (node.output.as_uri() + "/" for node in (tree.top, tree.department))
+    assert ask(reader, top, id=f"{CODE}dep-1") == top + DUST[1]
+    for item in (2, 3):  # Published on another node, and at a web address.
+        there = ask(reader, department, id=f"{CODE}dep-{item}")
+        assert there == f"{department}papers/dep/wpaper/{item}.html"
+    for root in (top, department):
+        ask(reader, root, id="RePEc:jnl:review:404")
+        assert "needs the network" in reader.page.inner_text("#answer")

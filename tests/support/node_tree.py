@@ -66,6 +66,7 @@ REFUSED = {
     "RePEc:dep:wpaper:secret": ("department", "No document here has this identifier"),
     "RePEc:lit:wpaper:404": ("institute", "No document here has this identifier"),
     f"{CODE}dep-self": ("department", "This identifier leads in a circle"),
+    f"{CODE}dep-sly": ("department", "This identifier leads in a circle"),
 }
 
 
@@ -126,6 +127,7 @@ def _fill_department(department, institute):
         published(4, "Lunar craters", "RePEc:dep:review:404"),
         published("ping", "Binary stars", "RePEc:ins:wpaper:pong"),
         published("self", "Black holes", f"{department.url}resolve.html?id=RePEc:dep:wpaper:self"),
+        published("sly", "Wormholes", f"{department.url}resolv%65.html?id=RePEc:dep:wpaper:sly"),
     ]
     department.write("files/dust.pdf", "%PDF-").write("corrections.toml", CORRECTIONS)
     department.write("a.rdf", _series("dep") + "".join(papers))

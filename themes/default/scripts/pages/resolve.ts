@@ -21,6 +21,7 @@ function explanation(refusal: Reason): string {
     "unknown-doi": _("No document here has this DOI. If it is valid, doi.org knows it."),
     "no-node": _("No catalogue of this network keeps identifiers that start like this one."),
     circle: _("This identifier leads in a circle. Please tell this site’s maintainer."),
+    offline: _("No document here has this identifier. Asking other catalogues needs the network."),
   }[refusal];
 }
 

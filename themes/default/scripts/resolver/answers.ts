@@ -1,12 +1,13 @@
 // One node's answer. `sitegen/resolver/answers.py` must agree with this.
 
 import type { Holding, Holdings, NodeNotice } from "./holdings";
-import { isDoi, isWellFormed, isWithin } from "./identifiers";
+import { isDoi, isWellFormed, isWithin, unquoted } from "./identifiers";
 import { BACK, DOWN, goesInCircles, ONWARD, type Question, questionIn, UP } from "./question";
 
-const RESOLVER = /^([^?#]*\/)resolve(?:\.html)?(\?[^#]*)/;
+const ADDRESS = /^([^?#]*\/)([^/?#]*)(\?[^#]*)/;
+const RESOLVER = /^resolve(?:\.html)?$/i;
 
-export type Reason = "malformed" | "unknown" | "unknown-doi" | "no-node" | "circle";
+export type Reason = "malformed" | "unknown" | "unknown-doi" | "no-node" | "circle" | "offline";
 
 export type Answer =
   /** A path in this site, or a web address that a record gives. */
@@ -19,7 +20,7 @@ export class Resolver {
   constructor(
     private readonly node: NodeNotice,
     private readonly holdings: Holdings,
-    /** Without a network, a page of ours is better than one of its keeper's. */
+    /** Without a network, a page of ours is better than the browser's error. */
     private readonly isOnline: boolean,
   ) {}
 
@@ -36,7 +37,7 @@ export class Resolver {
     const leadsOn = fate.is_gone || !question.wantsPreprint;
     if (leadsOn && fate.handle && !question.via.includes(BACK))
       return this.answer(step(question, ONWARD, { id: fate.handle, origin: handle }));
-    if (leadsOn && fate.url) return outside(fate.url, question);
+    if (leadsOn && fate.url && this.isOnline) return outside(fate.url, question);
     const child = this.childFor(handle);
     if (child && !child.is_lite && !holding.isOwn && this.isOnline)
       return passed(child.url, step(question, DOWN, { id: handle }));
@@ -47,11 +48,16 @@ export class Resolver {
   private async forUnknown(question: Question): Promise<Answer> {
     const { id, via } = question;
     const child = this.childFor(id);
-    if (child && !child.is_lite) return passed(child.url, step(question, DOWN));
+    if (child && !child.is_lite) return this.passOn(child.url, question, DOWN);
     const isOurs = Boolean(child) || isWithin(id, this.node.namespaces) || via.endsWith(DOWN);
-    if (this.node.parent && !isOurs) return passed(this.node.parent, step(question, UP));
+    if (this.node.parent && !isOurs) return this.passOn(this.node.parent, question, UP);
     if (question.origin) return this.back(question);
     return { kind: "refused", reason: this.reasonFor(id, isOurs) };
+  }
+
+  private async passOn(node: string, question: Question, letter: string): Promise<Answer> {
+    if (this.isOnline) return passed(node, step(question, letter));
+    return question.origin ? this.back(question) : { kind: "refused", reason: "offline" };
   }
 
   private back(question: Question): Promise<Answer> {
@@ -80,8 +86,8 @@ function meant(holdings: Holding[], { wantsPreprint }: Question): Holding[] {
 
 /** A record may give the address of a resolver, and then the count of steps must go on. */
 function outside(url: string, question: Question): Answer {
-  const [, node, search] = RESOLVER.exec(url) ?? [];
-  const asked = questionIn(search ?? "");
+  const [, node, page = "", search = ""] = ADDRESS.exec(url) ?? [];
+  const asked = questionIn(RESOLVER.test(unquoted(page)) ? search : "");
   if (!node || !asked.id) return { kind: "found", address: url };
   return passed(node, { ...asked, via: question.via + ONWARD });
 }

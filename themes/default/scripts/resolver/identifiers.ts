@@ -13,7 +13,7 @@ export function tidied(typed: string): string {
   );
 }
 
-function unquoted(text: string): string {
+export function unquoted(text: string): string {
   return text.replace(/(?:%[0-9a-f]{2})+/gi, (run) =>
     new TextDecoder().decode(
       Uint8Array.from(run.slice(1).split("%"), (hex) => Number.parseInt(hex, 16)),
