@@ -1,9 +1,16 @@
-"""The files of a site that its host may keep to itself."""
+"""The files of a site that its host may keep to itself, and those that ours must not be given."""
+
+import re
 
 from sitegen.publish.manifest import Files, digest_of
 
 _EMPTY = digest_of(b"")
 _FOR_THE_HOST = ("_headers", "_redirects")
+# Apache looks at each ending of a name, so it runs `x.php.txt` too.
+_OBEYED = re.compile(
+    r"(?i)^\.|^web\.config"
+    r"|\.(?:php\d?|pht|phar|[ps]html?|as[hmp]x|asp|cshtml|jspx?|cfm)(?:[. :]|$)"
+)
 
 
 class Hidden:
@@ -16,8 +23,8 @@ class Hidden:
         return self._spares.get(self._site[path], path)
 
     def is_never_copied(self, path: str) -> bool:
-        """With a dot-file such as `.htaccess`, the origin could give our server orders."""
-        return path.rpartition("/")[2].startswith(".") and self._site[path] != _EMPTY
+        """With an `.htaccess` or a `.php` file, the origin could give our server orders."""
+        return bool(_OBEYED.search(path.rpartition("/")[2])) and self._site[path] != _EMPTY
 
     def is_optional(self, path: str) -> bool:
         """Whether a copy is whole without it, if the host will not give it."""

@@ -9,7 +9,7 @@ from sitegen.harvest.errors import FetchError
 from sitegen.messages import counted
 
 _EXAMPLES = 5
-_LEFT_OUT = "Left out, as they are only for the origin's host"
+_LEFT_OUT = "Left out, as they are orders for a server"
 
 
 class Outcome(NamedTuple):

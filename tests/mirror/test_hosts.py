@@ -43,9 +43,11 @@ def test_hidden_and_redirected_files_come_from_their_spares(pair):
 
 
 def test_a_file_that_instructs_the_server_is_never_copied(pair):
-    pair.deploy(PAGES | {"files/.htaccess": "Options +ExecCGI"})
-    assert pair.mirror().left_out == ["files/.htaccess"]
+    orders = [f"files/{n}" for n in (".htaccess", "Web.config", "a.PHP", "a.php.txt", "b.shtml")]
+    pair.deploy(PAGES | dict.fromkeys(orders, "Run me") | {"a.php/php.aspects.pdf": "%PDF"})
+    assert sorted(pair.mirror().left_out) == orders
     assert not (pair.folder / "files").exists()
+    assert "a.php/php.aspects.pdf" in pair.files()
     assert pair.verify().has_passed
 
 
@@ -95,9 +97,12 @@ def test_a_site_that_has_moved_is_followed_once(pair):
 
 def test_a_built_site_comes_whole_from_a_host_that_obeys_its_files(pair, project):
     corrections = '[[redirect]]\nfrom = "RePEc:abc:wpaper:old"\nto = "RePEc:abc:wpaper:1"\n'
+    project.write("site.toml", '[forms]\nendpoint = "netlify"\n')
     project.write("a.rdf", paper(1)).write("corrections.toml", corrections).build()
     pair.web.files = visible(project.output)
     source, target, _ = pair.web.files["_redirects"].decode().splitlines()[-1].split()
     pair.web.faults = dict.fromkeys(HOST_FILES, status(404)) | {source[1:]: redirect(target)}
+    for form in ("submit", "comment", "vote"):
+        pair.web.faults[f"discussion/{form}.html"] = lambda asked: asked.send("Rewritten")
     assert pair.mirror().has_passed
     assert pair.is_identical()
