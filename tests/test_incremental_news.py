@@ -61,7 +61,7 @@ class Edits:
     def edit_a_definition(self):
         code, editor = self.random.choice([("auto", ""), ("edited", "Ed"), ("edited", "")])
         text = f'name = "{self.random.choice("AB")}"\neditor = "{editor}"\n'
-        self.project.write(f"reports/{code}.toml", text + self.random.choice([*SCOPES, "?"]))
+        self.project.write(f"reports/{code}.toml", text + self.random.choice(SCOPES))
 
     def edit_the_thesaurus(self):
         self.project.write("thesaurus.txt", f"cod = {self.random.choice(['torsk', 'tax'])}")
@@ -75,7 +75,7 @@ class Edits:
             file.unlink()
 
     def issue(self):
-        with suppress(SitegenError):  # The report may be faulty, or have lost its editor.
+        with suppress(SitegenError):  # The report may have lost its editor.
             if file := self.room.draft("edited").file:
                 finish(file, [item for item in offered(file) if self.random.random() < 0.8])
 

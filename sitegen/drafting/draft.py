@@ -1,6 +1,7 @@
 """Finding what a report has not yet been offered, and writing it down."""
 
 import datetime
+import hashlib
 import re
 import sqlite3
 from collections.abc import Iterator
@@ -12,12 +13,13 @@ from typing import NamedTuple
 from sitegen import cache, messages
 from sitegen.catalogue import news, register, reports
 from sitegen.catalogue.content import Content, refuse_broken_links, scan
+from sitegen.catalogue.corrections.hiding import HIDDEN, concealed_path
 from sitegen.catalogue.database import AMONG, listed
 from sitegen.catalogue.entry import byline
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.catalogue.preparation import Intake
 from sitegen.catalogue.reports import Report
-from sitegen.catalogue.reports.issue_file import draft_text
+from sitegen.catalogue.reports.issue_file import Offer, draft_text
 from sitegen.catalogue.reports.picks import Picks, reference
 from sitegen.catalogue.reports.scope import Matcher
 from sitegen.catalogue.store import open_store, stored_problems
@@ -52,13 +54,15 @@ def write_draft(folder: Path, code: str, today: datetime.date) -> Draft:
         picks, last = Picks(store, report.issues), _last_registered(folder)
         _refuse_other_register(folder, report, last)
         picked = [number for issue in report.issues for number in picks.numbers(issue)]
-        unseen = sorted(set(_unseen(store, report)) - set(picked))
+        offers = _sound_offers(store, report)
+        unseen = sorted(set(_unseen(store, report, offers)) - set(picked))
         new = [number for number in unseen if number <= last]
         if not new:
             return Draft(None, 0, len(unseen))
         scope = Matcher(report.definition.scope, intake.thesaurus)
-        lines = _ranked_lines(store, new, scope, picked, _deleted(store, report, set(picked)))
-        text = draft_text(report.definition.name, (new[0], new[-1]), lines)
+        deleted = _deleted(store, report, offers, set(picked))
+        lines = _ranked_lines(store, new, scope, picked, deleted)
+        text = draft_text(report.definition.name, _offer(store, new[0], new[-1]), lines)
         return Draft(_save(folder, report, today, text), len(new), len(unseen) - len(new))
 
 
@@ -114,21 +118,37 @@ def _last_registered(folder: Path) -> int:
 
 def _refuse_other_register(folder: Path, report: Report, last: int) -> None:
     """New papers would get numbers that count as offered, and the editor would never see them."""
-    for issue in (issue for issue in report.issues if issue.offered[1] > last):
+    for issue in (issue for issue in report.issues if issue.offered.last > last):
         raise SitegenError(
-            f"{folder / issue.file} was offered the documents up to number {issue.offered[1]}, but"
-            f' {register.FILE_NAME} ends at {last}. Restore the register, or mend "Offered".'
+            f"{folder / issue.file} was offered the documents up to number {issue.offered.last},"
+            f" but {register.FILE_NAME} ends at {last}. Bring the register up to date (a scheduled"
+            ' site\'s comes with `sitegen harvest`), or mend "Offered".'
         )
 
 
-def _unseen(store: sqlite3.Connection, report: Report) -> list[int]:
-    seen = max((issue.offered[1] for issue in report.issues), default=0)
+def _offer(store: sqlite3.Connection, first: int, last: int) -> Offer:
+    """Hiding a document does not change it."""
+    query = "SELECT path, status FROM register WHERE number BETWEEN ? AND ? ORDER BY number"
+    rows = store.execute(query, (first, last))
+    paths = "".join(path if status == HIDDEN else concealed_path(path) for path, status in rows)
+    return Offer(first, last, hashlib.sha256(paths.encode()).hexdigest()[:6])
+
+
+def _sound_offers(store: sqlite3.Connection, report: Report) -> list[Offer]:
+    """A laptop's numbers yield to the published site's, and may stand for other papers now."""
+    offers = (issue.offered for issue in report.issues)
+    return [o for o in offers if not o.check or o == _offer(store, o.first, o.last)]
+
+
+def _unseen(store: sqlite3.Connection, report: Report, offers: list[Offer]) -> list[int]:
+    seen = max((offer.last for offer in offers), default=0)
     return list(_for_the_editor(store, report, range(seen + 1, register.MAX_NUMBER + 1)))
 
 
-def _deleted(store: sqlite3.Connection, report: Report, picked: set[int]) -> list[int]:
-    offers = (range(issue.offered[0], issue.offered[1] + 1) for issue in report.issues)
-    return [n for offer in offers for n in _for_the_editor(store, report, offer) if n not in picked]
+def _deleted(
+    store: sqlite3.Connection, report: Report, offers: list[Offer], picked: set[int]
+) -> list[int]:
+    return [n for o in offers for n in _for_the_editor(store, report, o.numbers) if n not in picked]
 
 
 def _for_the_editor(store: sqlite3.Connection, report: Report, numbers: range) -> Iterator[int]:

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sitegen.catalogue import reports
 from sitegen.catalogue.content import scan
 from sitegen.catalogue.corrections.former_names import FormerNames
-from sitegen.catalogue.reports.issue_file import draft_text, parse_issue
+from sitegen.catalogue.reports.issue_file import Offer, draft_text, parse_issue
 from sitegen.catalogue.reports.scope import Matcher, Scope
 from sitegen.catalogue.thesaurus import Thesaurus
 from sitegen.formats.redif.reader import read
@@ -77,9 +77,9 @@ def test_a_scope_may_be_typed_as_one_text(project):
 
 @given(st.text().map(lambda title: " ".join(title.split())), st.integers(1, 10**6))
 def test_no_title_makes_a_draft_ready_or_adds_a_pick(title, last):
-    text = draft_text(title, (1, last), [f"RePEc:a:b:c | Status: ready {title}"])
+    text = draft_text(title, Offer(1, last, "0a1b2c"), [f"RePEc:a:b:c | Status: ready {title}"])
     issue = parse_issue("a.txt", "2020-01-01", text, NOBODY)
-    assert (issue.is_ready, issue.offered) == (False, (1, last))
+    assert (issue.is_ready, issue.offered) == (False, (1, last, "0a1b2c"))
     assert [name for _, name in issue.picks] == ["RePEc:a:b:c"]
 
 

@@ -19,8 +19,8 @@ FOLDER = "reports"
 MAX_BYTES = 32 * 2**20
 
 # Notepad adds `.txt` to whatever it saves.
-_DEFINITION = re.compile(r"reports/([^/]+?)(?:\.toml)+(?:\.txt)?")
-_ISSUE = re.compile(r"reports/([^/]+)/([^/]+?)(?:\.txt)+")
+DEFINITION_NAME = re.compile(r"reports/([^/]+?)(?:\.toml)+(?:\.txt)?")
+ISSUE_NAME = re.compile(r"reports/([^/]+)/([^/]+?)(?:\.txt)+")
 _CODE = re.compile(r"(?!(?:con|aux|prn|nul|com\d|lpt\d|index)$)[a-z0-9][a-z0-9_-]{0,39}")
 _NOT_OURS = re.compile(r"(?:~|#|\.bak|\.orig|/readme(?:\.\w+)?)$")
 
@@ -42,7 +42,7 @@ def key_of(code: str) -> str:
 def read(
     files: list[ContentFile], former_names: FormerNames
 ) -> tuple[Mapping[str, object], list[Problem]]:
-    """A faulty file costs that report or that issue."""
+    """A faulty file is left out. `guard.py` stops a build to which that would cost issues."""
     problems: list[Problem] = []
     ours = [file for file in files if not _NOT_OURS.search(file.name.lower())]
     definitions = [file for file in ours if file.name.count("/") == 1]
@@ -75,7 +75,7 @@ def _reports(
 
 
 def _code_of(name: str) -> str:
-    found = _DEFINITION.fullmatch(name.lower())
+    found = DEFINITION_NAME.fullmatch(name.lower())
     if not found:
         raise MistakeError(1, "Name a report's file CODE.toml, and put its issues in CODE/.")
     if not _CODE.fullmatch(found[1]):
@@ -88,7 +88,7 @@ def _code_of(name: str) -> str:
 
 
 def _add_issue(report: Report, file: ContentFile, former_names: FormerNames) -> None:
-    found = _ISSUE.fullmatch(file.name.lower())
+    found = ISSUE_NAME.fullmatch(file.name.lower())
     try:
         issue = parse_issue(file.name, found[2] if found else "", _text(file), former_names)
         if twin := next((each for each in report.issues if each.name == issue.name), None):

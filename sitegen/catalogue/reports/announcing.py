@@ -107,7 +107,7 @@ def _issues(report: Report, picks: Picks, in_scope: dict[int, str]) -> list[Issu
     ready = [issue for issue in report.issues if issue.is_ready]
     issues = {each.name: Issue(each.name, picks.numbers(each), each.note) for each in ready}
     picked = {number for issue in issues.values() for number in issue.numbers}
-    offers = [range(issue.offered[0], issue.offered[1] + 1) for issue in ready]
+    offers = [issue.offered.numbers for issue in ready]
     undecided = sorted(
         (day, number)
         for number, day in in_scope.items()

@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -16,8 +17,21 @@ VERSION = 1
 
 _NAME = re.compile(r"([12]\d{3}-\d\d-\d\d)(?:-\d{1,3})?")
 _FIELD = re.compile(r"(?i)(version|status|note|offered)\s*[:=](.*)")
-_RANGE = re.compile(r"(\d{1,8}) ?[-–] ?(\d{1,8})")
+_RANGE = re.compile(r"(\d{1,8}) ?[-–] ?(\d{1,8})(?: ?\(([0-9a-f]{6})\))?")
 _EXAMPLES = {"version": f"Version: {VERSION}", "status": "Status: ready"}
+
+
+class Offer(NamedTuple):
+    """The first and last accession number that the editor chose from. Zeros, if written by hand."""
+
+    first: int = 0
+    last: int = 0
+    check: str = ""
+    """A digest of the documents that had those numbers."""
+
+    @property
+    def numbers(self) -> range:
+        return range(self.first, self.last + 1)
 
 
 class IssueFile(Struct, frozen=True):
@@ -25,8 +39,7 @@ class IssueFile(Struct, frozen=True):
     name: str
     """Its day, and a number after that if it is not the first of the day."""
     is_ready: bool
-    offered: tuple[int, int]
-    """The first and last accession number that the editor chose from. Zeros, if written by hand."""
+    offered: Offer
     note: str
     picks: list[tuple[int, str]]
     """Each line's number, and the handle or path that it starts with."""
@@ -36,7 +49,7 @@ class IssueFile(Struct, frozen=True):
         return self.name[:10]
 
 
-def draft_text(title: str, offered: tuple[int, int], lines: Iterable[str]) -> str:
+def draft_text(title: str, offered: Offer, lines: Iterable[str]) -> str:
     opening = [
         f"# {title}",
         "# Delete the lines of the papers that do not belong. The likeliest come first.",
@@ -47,7 +60,7 @@ def draft_text(title: str, offered: tuple[int, int], lines: Iterable[str]) -> st
         "",
         "# Keep these two lines. They spare you the same papers next time.",
         f"Version: {VERSION}",
-        f"Offered: {offered[0]}-{offered[1]}",
+        f"Offered: {offered.first}-{offered.last} ({offered.check})",
         "",
     ]
     return "\n".join([*opening, *lines, ""])
@@ -101,13 +114,13 @@ def _is_ready(fields: dict[str, tuple[int, str]]) -> bool:
     return status == "ready"
 
 
-def _offered(fields: dict[str, tuple[int, str]]) -> tuple[int, int]:
+def _offered(fields: dict[str, tuple[int, str]]) -> Offer:
     if "offered" not in fields:
         reason = 'The file lacks its line "Offered: …". Restore it, or write "Offered: none".'
         raise MistakeError(1, reason)
     line, value = fields["offered"]
     if value == "none":
-        return 0, 0
+        return Offer()
     if not (found := _RANGE.fullmatch(value)) or int(found[1]) > int(found[2]):
         raise MistakeError(line, 'Expected accession numbers, as in "Offered: 61-65", or "none".')
-    return int(found[1]), int(found[2])
+    return Offer(int(found[1]), int(found[2]), found[3] or "")
