@@ -17,6 +17,7 @@ Choice = Literal["for", "against"]
 
 class Ballot(Struct, frozen=True, omit_defaults=True):
     about: str
+    """A question or a paper's path. Empty in a rejected vote, as a sender may have made it up."""
     choice: Choice
     key: str = ""
     """The fingerprint of the key that made the vote's id."""

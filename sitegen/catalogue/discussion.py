@@ -37,6 +37,11 @@ def comments_key(about: str) -> str:
     return f"comments:{about.lower()}"
 
 
+def votes_key(path: str) -> str:
+    """Of a paper's votes for and against."""
+    return f"votes:{path}"
+
+
 def read(
     files: list[ContentFile], former_names: FormerNames
 ) -> tuple[Mapping[str, object], list[Problem]]:
@@ -46,13 +51,19 @@ def read(
     threads: dict[str, list[Comment]] = defaultdict(list)
     for comment in sorted(comments, key=lambda comment: comment.date):
         threads[comment.about.lower()].append(comment)
-    debates = _debates(questions, threads, _tallies(files))
+    tallies = _tallies(files)
+    debates = _debates(questions, threads, tallies)
     latest = sorted(threads.items(), key=lambda thread: thread[1][-1].date, reverse=True)
     values: dict[str, object] = {
         DEBATES: debates,
         DISCUSSED: [(about, len(said)) for about, said in latest if not about.startswith(QUESTION)],
         **{QUESTION + debate.id: debate for debate in debates},
         **{comments_key(about): said for about, said in threads.items()},
+        **{
+            votes_key(about): (tallies[about, "for"], tallies[about, "against"])
+            for about, _ in tallies
+            if not about.startswith(QUESTION)
+        },
     }
     return {key: value for key, value in values.items() if value}, problems
 

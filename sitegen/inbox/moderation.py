@@ -1,12 +1,10 @@
 """Accepting a submission publishes it at the next build. Rejecting it takes it down again."""
 
 import datetime
-import re
 import tempfile
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
-from urllib.parse import unquote
 
 from msgspec import structs
 
@@ -20,7 +18,7 @@ from sitegen.formats.redif import reader, writer
 from sitegen.inbox.folder import Inbox
 from sitegen.inbox.numbering import OwnSeries
 from sitegen.inbox.papers import document_of
-from sitegen.inbox.submissions import Submission, UnfitError
+from sitegen.inbox.submissions import Submission, UnfitError, page_in
 from sitegen.model.discussion import QUESTION, UPLOAD_TYPES, Comment, Question
 from sitegen.model.problem import quoted
 from sitegen.settings import Settings
@@ -64,6 +62,7 @@ class Moderator:
             self._take_down_paper(before.handles[-1])
         elif before.accepted and not ballot:
             self._post_file(id).unlink(missing_ok=True)
+        ballot = ballot and structs.replace(ballot, about="")
         self._decided[id] = structs.replace(before, accepted=False, ballot=ballot)
         return "Taken down." if before.accepted else "Rejected."
 
@@ -82,9 +81,7 @@ class Moderator:
             id = about.removeprefix(QUESTION)
             if ID.fullmatch(id) and (self._inbox.folder / QUESTIONS / f"{id}.toml").exists():
                 return about
-        page = re.search(r"papers/[^/]+/[^/]+/[^/?#]+", unquote(about))
-        name = page[0].removesuffix(".html") + ".html" if page else about.lower()
-        if handle := self._listed.get(name):
+        if handle := self._listed.get(page_in(about) or about.lower()):
             return handle
         raise UnfitError(f"It is about {quoted(about)}, which the site does not have.")
 

@@ -5,6 +5,7 @@ import hashlib
 import re
 from collections.abc import Mapping
 from typing import Literal
+from urllib.parse import unquote
 
 from msgspec import Struct, json
 
@@ -12,6 +13,7 @@ from sitegen.catalogue.decisions import Ballot, Choice
 from sitegen.errors import SitegenError
 from sitegen.model.contacts import EMAIL, without_contacts
 from sitegen.model.discussion import MAX_CHARACTERS, QUESTION
+from sitegen.model.handle import document_path
 from sitegen.model.parallels import named_language
 from sitegen.model.problem import quoted
 from sitegen.model.repair import repaired
@@ -23,8 +25,10 @@ TELLING_FIELDS = ("work-authors", "comment-text", "vote-about")
 """One for each form. An export does not say which form it is of."""
 
 _CHOICES: dict[str, Choice] = {"for": "for", "against": "against"}
+_HANDLE = re.compile(r"[^\s/@]+:\S+")
+_SUBJECT = re.compile(rf"{QUESTION}[a-z0-9-]+|papers/[a-z0-9._/-]+")
 _ON_SEVERAL_LINES = ("comment-text", "work-authors")
-_ADDRESSES = ("work-link", "work-upload", "comment-paper")
+_ADDRESSES = ("work-link", "work-upload")
 # What would steer a terminal, or make the rest of a line run backwards.
 _STEERING = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -80,6 +84,12 @@ def id_of(submission: Submission, upload: bytes) -> str:
     return submission.kind[0] + _digest(json.encode(said, order="sorted") + upload)
 
 
+def page_in(address: str) -> str:
+    """The path of a paper, in the address of its page at any host."""
+    page = re.search(r"papers/[^/]+/[^/]+/[^/?#]+(?=$|[?#])", unquote(address))
+    return page[0].removesuffix(".html") + ".html" if page else ""
+
+
 def harmless(text: str) -> str:
     """On one line."""
     return repaired(_STEERING.sub("", repaired(text)))
@@ -124,7 +134,10 @@ def _paper(said: dict[str, str]) -> dict[str, str]:
 
 def _ballot(fields: Mapping[str, str], sent: str) -> Ballot:
     about, choice = (harmless(fields.get(name, "")).lower() for name in ("vote-about", "vote"))
-    _require(re.fullmatch(rf"{QUESTION}[a-z0-9-]+", about), "The vote names no question.")
+    if about == "paper":
+        paper = harmless(fields.get("vote-paper", ""))
+        about = page_in(paper) or (document_path(paper) if _HANDLE.fullmatch(paper) else "")
+    _require(_SUBJECT.fullmatch(about), "The vote names no question and no paper.")
     _require(choice in _CHOICES, "The vote is neither for nor against.")
     stamp = _digest(f"{about} {choice} {sent}".encode()) if sent else ""
     return Ballot(about, _CHOICES[choice], stamp=stamp)

@@ -1,4 +1,4 @@
-"""One vote for each address and question. A vote's id is a keyed hash of the two."""
+"""One vote for each address and question or paper. A vote's id is a keyed hash of the two."""
 
 import hashlib
 import hmac
@@ -73,7 +73,8 @@ class Voters:
         while candidates:
             old = decided[former := candidates.pop()]
             if old.ballot and old.ballot.key != ballot.key:
-                decided[id] = structs.replace(decided.pop(former), ballot=ballot)
+                rekeyed = structs.replace(old.ballot, key=ballot.key)
+                decided[id] = structs.replace(decided.pop(former), ballot=rekeyed)
                 self._inbox.received.pop(former, None)
                 return True
         return False

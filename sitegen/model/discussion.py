@@ -7,7 +7,7 @@ from msgspec import Struct
 from sitegen.model.date import Date
 
 QUESTION = "question:"
-"""With a question's id, what a comment or a vote is about. A paper goes by its handle."""
+"""With a question's id, what a comment or a vote is about. A paper goes by its handle or path."""
 
 MAX_UPLOAD_BYTES = 7_000_000
 """Netlify takes 8 MB for a whole form."""
@@ -32,6 +32,7 @@ MAX_CHARACTERS = {
     "comment-text": 10_000,
     "comment-name": 100,
     "vote-about": 100,
+    "vote-paper": 500,
     "vote": 10,
 }
 """Every field of the forms.

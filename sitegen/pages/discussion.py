@@ -1,4 +1,4 @@
-"""The three forms, the open questions, and the comments on a paper."""
+"""The three forms, the open questions, and the comments and votes on a paper."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from msgspec import Struct
 
-from sitegen.catalogue.discussion import DEBATES, DISCUSSED, FOLDER, comments_key
+from sitegen.catalogue.discussion import DEBATES, DISCUSSED, FOLDER, comments_key, votes_key
 from sitegen.catalogue.lookups import Catalogue, Held
 from sitegen.model import discussion
 from sitegen.model.discussion import QUESTION, Comment, Debate
@@ -22,6 +22,9 @@ class Thread(Struct, gc=False):
     about: str
     """As a part of an address."""
     comments: list[Comment]
+    path: str
+    votes: tuple[int, int] | None
+    """For and against."""
 
 
 def every_key(renderer: Renderer) -> Iterator[str]:
@@ -37,7 +40,8 @@ def of_document(renderer: Renderer, held: Held) -> Thread:
     # Of several documents with one handle, the first has the comments.
     if comments and (first := catalogue.title_of(handle)) and first[0] != held.path:
         comments = []
-    return Thread(quote(handle, safe=":"), comments)
+    votes = catalogue.kept(votes_key(held.path), tuple[int, int])
+    return Thread(quote(handle, safe=":"), comments, held.path, votes)
 
 
 def _index(renderer: Renderer, _: str) -> Iterator[SiteFile]:

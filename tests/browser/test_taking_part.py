@@ -65,6 +65,12 @@ def test_a_paper_a_comment_and_a_vote_go_the_whole_way_as_files(project, reader)
     assert not page.get_by_label("The new question").is_visible()
     desk.receive(saved(page))
 
+    page.go_back()
+    page.click("text=Vote on this paper")
+    page.get_by_label("For", exact=True).check()
+    page.get_by_label("Your e-mail").fill(ADDRESS)
+    desk.receive(saved(page))
+
     page.goto(f"{root}discussion/question-ferry.html")
     page.click("text=Vote on this question")
     page.get_by_label("Against").check()
@@ -74,6 +80,7 @@ def test_a_paper_a_comment_and_a_vote_go_the_whole_way_as_files(project, reader)
     assert desk.tally() == [0, 1]
     page.goto(f"{root}papers/abc/wpaper/3.html")
     assert "Is <b>this</b> robust?" in page.inner_text(".comments")
+    assert "1 for, 0 against" in page.inner_text("#votes")
     assert reader.open(root, q="тупики").titles() == ["Puffin economics"]
     assert reader.items("puffin") == reader.items("text:guano") == ["8"]
     assert project.holding(ADDRESS) == reader.console == []

@@ -180,6 +180,17 @@ def test_an_address_has_one_vote_on_each_question_and_its_first_stands(desk):
     assert (desk.tally(), desk.tally("tax")) == ([2, 1], [0, 1])
 
 
+def test_an_address_has_one_vote_on_a_paper_however_it_names_it(desk):
+    def on(paper, *more):
+        return vote(*more) | {"vote-about": "paper", "vote-paper": paper}
+
+    page = "https://example.org/papers/papers/abc/wpaper/2#top"
+    desk.publish(export(on("RePEc:ABC:wpaper:2"), on(page, "against"), on(page, "for", "b@c.org")))
+    assert "votes: 2 for, 0 against" in desk.project.text("papers/abc/wpaper/2.html")
+    assert desk.project.holding("votes: 2 for") == ["papers/abc/wpaper/2.html"]
+    assert "names no question and no paper" in desk.receive(envelope(on(ADDRESS)), status=1)
+
+
 def test_without_the_key_no_vote_is_counted_twice(desk, monkeypatch):
     desk.publish(VOTES)
     key = (desk.project.content / "inbox/.private/key").read_text()
@@ -224,7 +235,10 @@ def test_nothing_unmoderated_and_no_address_is_published_or_committed(desk):
     project.write("inbox/comments.csv", export(comment("Unmoderated")))
     stray = submitted(work_title_en="Unmoderated", work_abstract_en="A", work_link=LINK)
     project.write("submit [1].csv", export(stray))
-    desk.run("import")
+    project.write("inbox/votes.csv", export(vote(question="unmoderated")))
+    project.write("inbox/slip.csv", export(comment(paper=ADDRESS), comment(paper=f"x {ADDRESS}")))
+    desk.run("import", status=1)
+    desk.run("reject", "--all", "--kind", "vote")
     assert "git is told" in desk.run("import", project.content / "submit [1].csv")
     desk.run("reject", "--all", "--kind", "comment")
     project.build()

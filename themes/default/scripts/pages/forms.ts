@@ -10,7 +10,7 @@ function control(form: HTMLFormElement, name: string): HTMLInputElement | null {
 /** A paper's or a question's page says in its link what the form is about. */
 function chooseSubject(form: HTMLFormElement, subjects: HTMLSelectElement): void {
   const about = new URLSearchParams(location.search).get("about") ?? "";
-  const paper = control(form, "comment-paper");
+  const paper = control(form, `${form.name}-paper`);
   if ([...subjects.options].some((option) => option.value === about)) subjects.value = about;
   else if (paper && !about.startsWith("question:")) paper.value = about;
   const showWhatIsNeeded = () => {
