@@ -76,7 +76,7 @@ def build(plan: Plan, progress: Progress) -> Outcome:
 def _build(plan: Plan, settings: Settings, theme: Theme, progress: Progress) -> Outcome:
     register_file = plan.content / register.FILE_NAME
     with (
-        cache.trusted(plan.cache),
+        cache.trusted(plan.cache) as trust,
         closing(open_store(plan.cache)) as store,
         closing(Ledger(plan.cache)) as ledger,
         closing(Workers(plan.jobs, progress)) as workers,
@@ -89,15 +89,16 @@ def _build(plan: Plan, settings: Settings, theme: Theme, progress: Progress) -> 
         site = Site.of(settings, theme, plan.content, catalogue)
         edition = Edition(Output(plan.output), ledger, site.basis(changes.since))
         found = _guard(store, changes, edition, plan)
-        store.commit()
-        edition.inspect(workers)
-        # The workers analyse the documents while this process files them.
-        indexing = Indexing.start(plan.cache, plan.content, catalogue, changes, workers)
-        update_lists(store, changes, intake.corrections)
-        if changes.register_changed and plan.keep_register:
-            save_register(store, register_file)
-        changes.mark(history.edited())
-        store.commit()
+        with trust.suspended():
+            store.commit()
+            edition.inspect(workers)
+            # The workers analyse the documents while this process files them.
+            indexing = Indexing.start(plan.cache, plan.content, catalogue, changes, workers)
+            update_lists(store, changes, intake.corrections)
+            if changes.register_changed and plan.keep_register:
+                save_register(store, register_file)
+            changes.mark(history.edited())
+            store.commit()
         _publish(edition, Workshop(site, plan.cache), changes, indexing, history, workers)
         found += [*_problems(store, content, plan), *stale_corrections(store, intake.corrections)]
         found += unknown_exclusions(settings, catalogue)
@@ -135,13 +136,18 @@ def _publish(
     edition.record(pages)
     jobs = edition.redo(due_jobs(workshop, due, of_index=True))
     edition.record(workers.map("Writing the index", partial(work, of_index=True), batches(jobs)))
-    # These list the files of the other jobs, so they come after them.
-    if base_url := workshop.site.settings.base_url:
-        edition.add("sitemaps", sitemaps(base_url, edition.ledger.sitemap_paths()))
-    edition.add("fates", fates_list(edition.ledger.files_in([FATES_FOLDER])))
-    edition.add("records", records_index(workshop.site, workshop.cache, edition.ledger.files_in))
-    edition.add("offline", offline_list(edition.ledger.files_in(OFFLINE_FOLDERS)))
+    _add_lists_of_files(edition, workshop)
     edition.finish(workshop.site.basis(changes.revision))
+
+
+def _add_lists_of_files(edition: Edition, workshop: Workshop) -> None:
+    """These list the files of the other jobs, so they come after them."""
+    ledger = edition.ledger
+    if base_url := workshop.site.settings.base_url:
+        edition.add("sitemaps", sitemaps(base_url, ledger.sitemap_paths()))
+    edition.add("fates", fates_list(ledger.files_in([FATES_FOLDER])))
+    edition.add("records", records_index(workshop.site, workshop.cache, ledger.files_in))
+    edition.add("offline", offline_list(ledger.files_in(OFFLINE_FOLDERS)))
 
 
 def _prepare_folders(plan: Plan) -> None:

@@ -47,17 +47,29 @@ def locked(file: Path, folder: Path) -> Iterator[None]:
         lock.release()
 
 
+class Trust:
+    is_whole = True
+
+    @contextmanager
+    def suspended(self) -> Iterator[None]:
+        """Between two commits that belong together, no end is an orderly one."""
+        self.is_whole = False
+        yield
+        self.is_whole = True
+
+
 @contextmanager
-def trusted(cache: Path) -> Iterator[None]:
+def trusted(cache: Path) -> Iterator[Trust]:
     """Empties the cache unless this very code sealed it, and seals it after an orderly end."""
     seal = cache / _SEAL
     code = _code_digest()
     if not seal.is_file() or seal.read_bytes() != _seal(cache, code):
         _empty(cache)
     try:
-        yield
+        yield (trust := Trust())
     except SitegenError:
-        _write_seal(cache, code)
+        if trust.is_whole:
+            _write_seal(cache, code)
         raise
     except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
         _empty(cache)

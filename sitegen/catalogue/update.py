@@ -84,21 +84,9 @@ def update_documents(
     if touched or changes.keys:
         with workers.progress.stage("Joining", 1):
             revealed = hiding.reveal(store, intake.corrections.hidden().values())
-            sources = sources_to_name(store)
-            sources = sources & unread.sources if changes.since else sources
-            touched |= _name(store, sources, intake, changes)
-            if note_corrected(store, intake):
-                # Only now is it known which records the corrections' handles stand for.
-                intake = intake._replace(corrected=last_corrected(store))
-                unread = Unread.among(store, content.metadata, intake)
-                touched |= take_in(store, unread, intake, workers)
-                touched |= _name(store, sources | unread.sources, intake, changes)
+            touched |= _name_all(store, content, unread, intake, changes, workers)
             _join(store, touched, changes)
             _take_out(store, intake.corrections, revealed, changes)
-    if not changes.since and (suppressed := suppressed_names(intake.corrections)):
-        changes.register_changed |= register.retitle_withdrawn(
-            store, FormerNames(suppressed).replaced
-        )
     changes.mark(_attach(store, content, intake.corrections))
     changes.mark(update_kept(store, content.kept, intake.corrections))
     if changes.keys or not changes.since:
@@ -171,6 +159,27 @@ def _start_from_register(store: sqlite3.Connection, file: Path) -> set[str]:
     return {
         key for (key,) in store.execute("SELECT key FROM records UNION SELECT key FROM register")
     }
+
+
+def _name_all(
+    store: sqlite3.Connection,
+    content: Content,
+    unread: Unread,
+    intake: Intake,
+    changes: Changes,
+    workers: Workers,
+) -> set[str]:
+    """Gives handles to the records that lack them. Returns the keys that this has touched."""
+    sources = sources_to_name(store)
+    sources = sources & unread.sources if changes.since else sources
+    touched = _name(store, sources, intake, changes)
+    if note_corrected(store, intake):
+        # Only now is it known which records the corrections' handles stand for.
+        intake = intake._replace(corrected=last_corrected(store))
+        unread = Unread.among(store, content.metadata, intake)
+        touched |= take_in(store, unread, intake, workers)
+        touched |= _name(store, sources | unread.sources, intake, changes)
+    return touched
 
 
 def _name(

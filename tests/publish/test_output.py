@@ -10,6 +10,9 @@ import psutil
 import pytest
 
 from sitegen import cache
+from sitegen.build import Plan, build
+from sitegen.errors import SitegenError
+from sitegen.progress import Progress
 from sitegen.publish import manifest
 from sitegen.publish.writer import DRAFT
 from tests.support.project import SITEGEN, Project, differences, paper, papers, stamps, tree
@@ -209,4 +212,34 @@ def test_when_writing_fails_nothing_is_torn_and_the_next_build_completes_the_sit
     assert (project.output / "files/big.bin").read_bytes() == b"old"
     assert len(project.register()) in (30, 40)
     project.build()
+    assert differences(project.output, clean_copy(project, tmp_path).output) == []
+
+
+def test_a_build_that_is_stopped_while_it_files_the_documents_is_completed_by_the_next(
+    project, tmp_path, monkeypatch
+):
+    def stop(*_):
+        raise SitegenError("Stopped.")
+
+    project.write("a.rdf", papers(2)).build()
+    with monkeypatch.context() as patch:
+        patch.setattr("sitegen.build.update_lists", stop)
+        with pytest.raises(SitegenError):
+            project.write("a.rdf", papers(3)).build()
+    project.build()
+    assert "Paper number 2" in project.text("authors/ja/jane-roe.html")
+    assert differences(project.output, clean_copy(project, tmp_path).output) == []
+
+
+def test_workers_find_every_file_that_was_changed_or_removed(project, tmp_path, monkeypatch):
+    monkeypatch.setattr("sitegen.publish.ledger._LOT", 5)
+    project.write("a.rdf", papers(30)).build()
+    index = (project.output / "manifest/index.sha256").read_bytes()  # Or all is made again.
+    files = sorted(path for path in tree(project.output) if not path.startswith("."))
+    for path in files[::2]:
+        (project.output / path).write_text("changed")
+    for path in files[1::4]:
+        (project.output / path).unlink()
+    (project.output / "manifest/index.sha256").write_bytes(index)
+    build(Plan(project.content, project.output, project.content / ".cache", 2), Progress())
     assert differences(project.output, clean_copy(project, tmp_path).output) == []
