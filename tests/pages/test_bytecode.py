@@ -1,0 +1,42 @@
+import shutil
+
+import pytest
+
+from sitegen.pages import theme
+from tests.support.project import papers
+
+
+@pytest.fixture
+def themes(tmp_path, monkeypatch):
+    copy = tmp_path / "themes"
+    shutil.copytree(theme.THEMES, copy, ignore=shutil.ignore_patterns("__pycache__", "scripts"))
+    monkeypatch.setattr(theme, "THEMES", copy)
+    return copy
+
+
+def built_anew(project):
+    theme.environment.cache_clear()
+    shutil.rmtree(project.output, ignore_errors=True)
+    project.write("a.rdf", papers(1)).build()
+    return (project.output / "papers/abc/wpaper/0.html").read_text("utf-8")
+
+
+def test_compiled_templates_are_used_until_they_are_damaged_or_outdated(project, themes):
+    page = built_anew(project)
+    kept = {file: file.stat().st_mtime_ns for file in (themes / "__pycache__").iterdir()}
+    assert kept
+    assert built_anew(project) == page
+    assert {file: file.stat().st_mtime_ns for file in kept} == kept
+
+    for file in kept:
+        file.write_bytes(file.read_bytes()[:20])
+    assert built_anew(project) == page
+
+    base = themes / "default/templates/base.html"
+    base.write_text(base.read_text("utf-8").replace("<body>", "<body id=new>"), "utf-8")
+    assert "<body id=new>" in built_anew(project)
+
+
+def test_an_installation_that_cannot_keep_them_builds_all_the_same(project, themes):
+    (themes / "__pycache__").touch()
+    assert "Paper number 0" in built_anew(project)
