@@ -15,6 +15,7 @@ from sitegen.catalogue.diagnosis import problems
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.catalogue.preparation import Intake
 from sitegen.catalogue.register import Row
+from sitegen.catalogue.reports.guard import refuse_lost_issues
 from sitegen.catalogue.store import open_store
 from sitegen.catalogue.update import Changes, save_register, update_documents, update_lists
 from sitegen.errors import UsageError
@@ -177,6 +178,7 @@ def _guard(
         if p.startswith("papers/") and p.endswith(".html") and p.count("/") == 3
     }
     guards.refuse_unreadable(store, changes.withdrawn)
+    refuse_lost_issues(store, plan.content, plan.output)
     if plan.allow_withdrawals:
         return []
     guards.refuse_mass_withdrawal(changes.withdrawn, changes.listed_before)
