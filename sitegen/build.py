@@ -95,7 +95,7 @@ def _build(plan: Plan, settings: Settings, theme: Theme, progress: Progress) -> 
             edition.inspect(workers)
             # The workers analyse the documents while this process files them.
             indexing = Indexing.start(plan.cache, plan.content, catalogue, changes, workers)
-            update_lists(store, changes, intake.corrections)
+            update_lists(store, changes, intake)
             if changes.register_changed and plan.keep_register:
                 save_register(store, register_file)
             changes.mark(history.edited())

@@ -114,6 +114,6 @@ def survey(paths: Sequence[Path]) -> Iterator[Survey]:
             folder and folder / register.FILE_NAME,
         )
         changes = update_documents(store, content, register_file, intake, workers)
-        update_lists(store, changes, intake.corrections)
+        update_lists(store, changes, intake)
         found = sorted([*problems(store, content), *stale_corrections(store, intake.corrections)])
         yield Survey(store, intake, scope, list(scope.shown(found)))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import json
 
-from sitegen.catalogue import filing, keys, register
+from sitegen.catalogue import children, filing, keys, register
 from sitegen.catalogue.accession import accession
 from sitegen.catalogue.attachments import update_attachments
 from sitegen.catalogue.content import Content
@@ -87,6 +87,12 @@ def update_documents(
             touched |= _name_all(store, content, unread, intake, changes, workers)
             _join(store, touched, changes)
             _take_out(store, intake.corrections, revealed, changes)
+    if concealed := children.conceal_hidden(store, content, intake.settings):
+        _note_taken_out(concealed, changes)
+    if not changes.since and (suppressed := suppressed_names(intake.corrections)):
+        changes.register_changed |= register.retitle_withdrawn(
+            store, FormerNames(suppressed).replaced
+        )
     changes.mark(_attach(store, content, intake.corrections))
     changes.mark(update_kept(store, content.kept, intake.corrections))
     if changes.keys or not changes.since:
@@ -96,9 +102,10 @@ def update_documents(
     return changes
 
 
-def update_lists(store: sqlite3.Connection, changes: Changes, corrections: Corrections) -> None:
+def update_lists(store: sqlite3.Connection, changes: Changes, intake: Intake) -> None:
     if changes.since and not changes.keys:
         return
+    corrections = intake.corrections
     filed = filing.forget_credits(store, changes.numbers)
     filed |= filing.refile(store, changes.numbers)
     for authors in _author_keys(filed):
@@ -109,6 +116,7 @@ def update_lists(store: sqlite3.Connection, changes: Changes, corrections: Corre
     former = [keys.author_slug(parse_name(name)) for name, _ in suppressed_names(corrections)]
     former += hiding.hidden_people(store).values() if corrections.hide else ()
     unregistered = filing.unregister_authors(store, former)
+    unregistered |= children.unregister_dropped_names(store, intake.settings)
     filed |= unregistered
     changes.register_changed |= bool(unregistered)
     changes.mark(keys.shelves(credited.numbers))
@@ -215,6 +223,10 @@ def _take_out(
     rows = [row for row in hiding.take_out(store, corrections) if row.number not in revealed]
     meant = corrections.hidden() | corrections.redirects()
     changes.withdrawn = [row for row in changes.withdrawn if row.handle.lower() not in meant]
+    _note_taken_out(rows, changes)
+
+
+def _note_taken_out(rows: list[Row], changes: Changes) -> None:
     changes.numbers = sorted({*changes.numbers, *(row.number for row in rows)})
     changes.register_changed |= bool(rows)
     changes.mark(keys.shelves(changes.numbers) | {f"handle:{r.handle.lower()}" for r in rows})
