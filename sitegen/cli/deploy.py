@@ -25,7 +25,9 @@ if TYPE_CHECKING:
     "--allow-removals", is_flag=True, help="Go ahead even if a large part of the site would go."
 )
 @click.option(
-    "--overwrite", is_flag=True, help="Replace even files that sitegen did not put there."
+    "--overwrite",
+    is_flag=True,
+    help="Replace even files that sitegen did not put there, or another history.",
 )
 @click.option("--first-deploy", is_flag=True, help="No register was ever published at base_url.")
 def deploy(

@@ -134,6 +134,32 @@ def test_a_build_that_lacks_the_live_sites_history_is_not_published(project, web
     assert (status > 0, "sitegen harvest" in said, web.files()) == (True, True, before)
 
 
+def test_a_targets_own_register_counts_where_base_url_does_not_show_it(project, web, tmp_path):
+    """A host may be slow to show a deploy, or base_url be wrong or gone."""
+    shown = tmp_path / "shown"
+    with hosted(shown) as host:
+        settings = f'base_url = "{host.url}"\n{web.settings}'
+        project.write("site.toml", settings).build()
+        assert deploy(project)[0] == 0
+        shutil.copytree(web.folder, shown)
+        older = (project.content / "register.tsv").read_bytes()
+        project.write("b.rdf", paper(2)).build()
+        assert deploy(project)[0] == 0
+        (project.content / "b.rdf").unlink()
+        project.write("register.tsv", older)
+        before, wrong = web.files(), settings.replace("sub-path", "typo")
+        for text, remedy in [(web.settings, "Set base_url"), (wrong, "typo"), (settings, "shows")]:
+            project.write("site.toml", text).build(allow_withdrawals=True)
+            status, said = deploy(project, "--first-deploy")
+            assert (status, remedy in said, "--overwrite" in said) == (1, True, True), said
+            assert web.files() == before
+        project.write("site.toml", settings + target("folder", shown, "shown")).build()
+        assert deploy(project, "web", "--overwrite", "--dry-run")[0] == 0
+        # A target that alone got the last deploy does not stop the nights for good.
+        assert deploy(project)[0] == 0
+    assert web.files() == site_of(project)
+
+
 def test_one_target_that_fails_does_not_hold_up_the_next(project, web, tmp_path):
     project.write("site.toml", target("folder", tmp_path / "no/disk", "lost") + web.settings)
     result = sitegen("deploy", cwd=project.content.parent)

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import msgspec
 
-from sitegen.catalogue.history import layout
+from sitegen.catalogue.history import editions
 from sitegen.catalogue.history.layout import Index
-from sitegen.catalogue.register import Row
 from sitegen.errors import SitegenError
 from sitegen.harvest.errors import HarvestError
-from sitegen.harvest.history.live import LiveSite, NoIndexError, VacantError, entries_in
+from sitegen.harvest.history.live import LiveSite, NoIndexError, VacantError
 from sitegen.harvest.limits import Limits
 from sitegen.harvest.network import Network
 
@@ -36,7 +35,8 @@ def refuse_forgetful_build(
     built = _index_in(output, base_url)
     with closing(LiveSite(base_url, network or Network(), limits)) as site:
         try:
-            forgotten = _forgotten(site, built, output)
+            live = site.published().index
+            forgotten = editions.forgotten(live.parts, site.entries, built.parts, output)
         except HarvestError as error:
             if isinstance(error, NoIndexError) and is_first_deploy:
                 return
@@ -53,26 +53,11 @@ def refuse_forgetful_build(
 
 def _index_in(output: Path, base_url: str) -> Index:
     try:
-        return msgspec.json.decode((output / layout.INDEX).read_bytes(), type=Index)
+        return editions.index_in(output)
     except (FileNotFoundError, msgspec.DecodeError):
         raise SitegenError(
             f"{output} was not built for {base_url}. Nothing was sent. Build it again."
         ) from None
-
-
-def _forgotten(site: LiveSite, built: Index, output: Path) -> list[Row]:
-    live = site.published().index.parts
-    differing = [part for part in live if part.holds_rows and part not in built.parts]
-    paths = [part.path for part in built.parts if part.holds_rows and part not in live]
-    ours = entries_in([(output / path).read_bytes() for path in paths], f"{output}/")
-    by_number = {row.number: row for row in ours.rows}
-    return [r for r in site.entries(differing).rows if not _remembers(by_number.get(r.number), r)]
-
-
-def _remembers(ours: Row | None, theirs: Row) -> bool:
-    if not ours or (ours.first_seen, ours.arrival) != (theirs.first_seen, theirs.arrival):
-        return False
-    return ours.path == theirs.path or (ours.status == "hidden") != (theirs.status == "hidden")
 
 
 def _unavailable(error: HarvestError) -> SitegenError:

@@ -1,18 +1,16 @@
 """The published site, asked for its history."""
 
 import hashlib
-import io
 import secrets
 import socket
 from urllib.parse import quote, urlsplit
 
 import msgspec
 
-from sitegen.catalogue import register
 from sitegen.catalogue.history import layout
+from sitegen.catalogue.history.editions import DamagedError, entries_in
 from sitegen.catalogue.history.layout import Index, Part
 from sitegen.catalogue.register import Entries
-from sitegen.errors import SitegenError
 from sitegen.formats.reading import MAX_FILE_BYTES
 from sitegen.harvest.errors import FetchError, HarvestError
 from sitegen.harvest.fetcher import Fetcher
@@ -71,7 +69,11 @@ class LiveSite:
         return Published(index, hashlib.sha256(data).hexdigest())
 
     def entries(self, parts: list[Part]) -> Entries:
-        return entries_in([self.verified(p.path, p.sha256) for p in parts], self.url)
+        try:
+            return entries_in([self.verified(p.path, p.sha256) for p in parts], self.url)
+        except DamagedError:
+            reason = "The register is damaged, or from a newer sitegen."
+            raise HarvestError(reason, self.url + layout.FOLDER) from None
 
     def fresh(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
         """With a query that no cache on the way has seen."""
@@ -105,18 +107,3 @@ class LiveSite:
         except (socket.gaierror, ValueError):
             return not proxy_for(self.url)
         return False
-
-
-def entries_in(parts: list[bytes], place: str) -> Entries:
-    """As one register, so that no number or path can stand in two parts."""
-    texts = [part.decode(errors="replace").partition("\n")[::2] for part in parts]
-    title = max((title for title, _ in texts), default=register.HEADING.decode())
-    whole = io.StringIO("\n".join([title, *(rest for _, rest in texts)]))
-    try:
-        entries = register.parse(whole, place)
-    except SitegenError:
-        reason = "The register is damaged, or from a newer sitegen."
-        raise HarvestError(reason, place + layout.FOLDER) from None
-    for row in entries.rows:
-        row.source = layout.local_source(row.source)
-    return entries

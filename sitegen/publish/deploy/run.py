@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from sitegen import cache
 from sitegen.catalogue.guards import is_large_part
+from sitegen.catalogue.register import Row
 from sitegen.errors import SitegenError, UsageError
 from sitegen.publish.deploy import limits
 from sitegen.publish.deploy.built import Built, refuse_unbuilt, verified
 from sitegen.publish.deploy.comparison import Comparison, compare
 from sitegen.publish.deploy.folder import Folder
 from sitegen.publish.deploy.git import Branch
+from sitegen.publish.deploy.history import forgotten_at, refuse_to_forget
 from sitegen.publish.deploy.netlify import Netlify
 from sitegen.publish.deploy.place import Consignment, Place
 from sitegen.publish.deploy.rclone import Remote
@@ -51,6 +53,7 @@ class _Ready(NamedTuple):
     name: str
     place: Place
     comparison: Comparison
+    forgotten: list[Row] | None
     cautions: tuple[str, ...]
 
 
@@ -76,6 +79,7 @@ def deploy(plan: Plan, guard: Guard) -> Iterator[Outcome]:
                 yield Outcome(target.name, error)
         if ready:
             guard(settings, sum(each.comparison.is_first for each in ready) == len(targets))
+        refuse_to_forget([each.forgotten for each in ready], settings.base_url)
         yield from (_delivered(each, built, plan) for each in ready)
 
 
@@ -97,7 +101,9 @@ def _looked_at(
     place = _place(target, built, plan.content, scratch)
     comparison = compare(built, place)
     _refuse_for(_objections(comparison, place, plan))
-    return _Ready(target.name, place, comparison, tuple(limits.cautions(host, built.sizes)))
+    forgotten = None if plan.overwrite or comparison.is_first else forgotten_at(place, built)
+    cautions = tuple(limits.cautions(host, built.sizes))
+    return _Ready(target.name, place, comparison, forgotten, cautions)
 
 
 def _refuse_for(reasons: Iterator[str]) -> None:

@@ -1,0 +1,56 @@
+"""A register read from its published parts, and whether a build remembers all that it does."""
+
+import io
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec import json
+
+from sitegen.catalogue import register
+from sitegen.catalogue.corrections.hiding import HIDDEN
+from sitegen.catalogue.history import layout
+from sitegen.catalogue.history.layout import Index, Part
+from sitegen.catalogue.register import Entries, Row
+from sitegen.errors import SitegenError
+
+Reader = Callable[[list[Part]], Entries]
+
+
+class DamagedError(SitegenError):
+    """Or from a newer sitegen."""
+
+
+def entries_in(parts: list[bytes], place: str) -> Entries:
+    """As one register, so that no number or path can stand in two parts."""
+    texts = [part.decode(errors="replace").partition("\n")[::2] for part in parts]
+    title = max((title for title, _ in texts), default=register.HEADING.decode())
+    whole = io.StringIO("\n".join([title, *(rest for _, rest in texts)]))
+    try:
+        entries = register.parse(whole, place)
+    except SitegenError as error:
+        raise DamagedError(str(error)) from None
+    for row in entries.rows:
+        row.source = layout.local_source(row.source)
+    return entries
+
+
+def index_in(site: Path) -> Index:
+    return json.decode((site / layout.INDEX).read_bytes(), type=Index)
+
+
+def read_parts(site: Path, parts: list[Part]) -> Entries:
+    return entries_in([(site / part.path).read_bytes() for part in parts], f"{site}/")
+
+
+def forgotten(published: list[Part], read: Reader, built: list[Part], output: Path) -> list[Row]:
+    """The published rows that the build lacks or has renumbered. Equal parts are not read."""
+    theirs = read([part for part in published if part.holds_rows and part not in built])
+    ours = read_parts(output, [part for part in built if part.holds_rows and part not in published])
+    by_number = {row.number: row for row in ours.rows}
+    return [row for row in theirs.rows if not _remembers(by_number.get(row.number), row)]
+
+
+def _remembers(ours: Row | None, theirs: Row) -> bool:
+    if not ours or (ours.first_seen, ours.arrival) != (theirs.first_seen, theirs.arrival):
+        return False
+    return ours.path == theirs.path or (ours.status == HIDDEN) != (theirs.status == HIDDEN)
