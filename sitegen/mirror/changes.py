@@ -31,6 +31,7 @@ class Changes:
                 del self.due[path]
             else:
                 self.replaced[path] = digest
+        self._was_copied_otherwise = not self.held and bool(folder.stamp(manifest.INDEX))
         self._in_the_way: set[str] = set()
         self._twins = {path.casefold(): path for path in self.surplus}
 
@@ -46,11 +47,10 @@ class Changes:
             self.abandoned.append(path)
 
     def survey(self) -> None:
-        """Takes over the files that are right already, and refuses others that are in the way."""
+        """Refuses files that are in the way. One that is right already stays its owner's."""
         self._folder.look_again()
         strangers = (path for path in self.due if path not in self.replaced)
-        right = [path for path in strangers if self._is_right(path)]
-        self._holdings.note([(path, self.due.pop(path)) for path in right])
+        right = [(path, self.due.pop(path)) for path in list(filter(self._is_right, strangers))]
         obstacles = set(self._obstacles())
         self._in_the_way = obstacles & self.surplus
         if others := sorted(obstacles - self.surplus):
@@ -59,6 +59,8 @@ class Changes:
                 f"{examples(others)}\nsitegen follows no link, and replaces only what it copied."
                 " The copy is as it was. Move them away, or use a new folder."
             )
+        if self._was_copied_otherwise:
+            self._holdings.note(right)
 
     def _is_right(self, path: str) -> bool:
         return self._folder.digest(path) == self.due[path] and not self._twin(path)

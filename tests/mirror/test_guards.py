@@ -96,6 +96,7 @@ def test_a_copy_that_was_made_otherwise_is_audited_and_taken_over(pair):
     assert not (pair.folder / OWN).exists()
     pair.mirror()
     assert pair.web.asked() == [INDEX]
+    assert pair.deploy(PAGES | {"index.html": "New"}).mirror().has_passed
 
 
 def test_a_change_of_case_on_a_disk_that_is_blind_to_it(pair):
@@ -159,3 +160,11 @@ def test_a_record_that_is_newer_or_damaged(pair):
     (pair.folder / OWN / "files.db").write_text("Rubbish" * 100)
     with pytest.raises(SitegenError, match="Make a new copy"):
         pair.mirror()
+
+
+def test_a_file_does_not_become_the_origins_by_being_equal_to_one_of_its(pair):
+    pair.folder.mkdir()
+    (pair.folder / "CNAME").write_text("mirror.example.org")
+    for files in ({"CNAME": "mirror.example.org"}, {"CNAME": "mirror.example.org", "a": "b"}, {}):
+        assert pair.deploy(PAGES | files).mirror().has_passed
+    assert pair.files()["CNAME"] == b"mirror.example.org"
