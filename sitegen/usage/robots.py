@@ -14,7 +14,7 @@ from crawlerdetect.providers import crawlers, exclusions
 _LONGEST_AGENT = 500
 _ANY_START = r"[a-z0-9\-_]*"
 """It changes only how much is matched, and takes quadratic time."""
-_PLAIN_START = re.compile(r"[\w ](?![?*+{])[^|]*")
+_PLAIN_START = re.compile(r"[\w ^](?![?*+{])[^|]*")
 
 
 class Robots:
