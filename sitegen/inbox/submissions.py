@@ -139,20 +139,25 @@ def _ballot(fields: Mapping[str, str], sent: str) -> Ballot:
         about = page_in(paper) or (document_path(paper) if _HANDLE.fullmatch(paper) else "")
     _require(_SUBJECT.fullmatch(about), "The vote names no question and no paper.")
     _require(choice in _CHOICES, "The vote is neither for nor against.")
+    if time := _time(sent):  # However an export spells it.
+        sent = time.isoformat(timespec="milliseconds").replace("+00:00", "Z")
     stamp = _digest(f"{about} {choice} {sent}".encode()) if sent else ""
     return Ballot(about, _CHOICES[choice], stamp=stamp)
 
 
 def _moment(sent: str) -> str:
-    """In UTC. The time of the import stands in for one that is ambiguous or still to come."""
+    """The time of the import stands in for one that is ambiguous or still to come."""
     now = datetime.datetime.now(datetime.UTC)
+    return f"{min(_time(sent) or now, now):%Y-%m-%dT%H:%M:%S}"
+
+
+def _time(sent: str) -> datetime.datetime | None:
     try:
-        moment = datetime.datetime.fromisoformat(sent.removesuffix(" UTC"))
+        time = datetime.datetime.fromisoformat(sent.removesuffix(" UTC"))
     except ValueError:
-        moment = now
-    moment = moment.replace(tzinfo=moment.tzinfo or datetime.UTC)
-    moment = moment.astimezone(datetime.UTC) if moment.year >= 2000 and moment < now else now
-    return f"{moment:%Y-%m-%dT%H:%M:%S}"
+        return None
+    time = time.replace(tzinfo=time.tzinfo or datetime.UTC)
+    return time.astimezone(datetime.UTC) if 2000 <= time.year < 3000 else None
 
 
 def _require(condition: object, reason: str) -> None:

@@ -202,7 +202,7 @@ def test_without_the_key_no_vote_is_counted_twice(desk, monkeypatch):
     monkeypatch.setenv(KEY_VARIABLE, key)
     assert "Nothing new" in desk.receive(again)
     monkeypatch.delenv(KEY_VARIABLE)
-    assert "Nothing new" in desk.receive(VOTES, "--new-key")
+    assert "Nothing new" in desk.receive(VOTES.replace('Z"', '+00:00"'), "--new-key")
     assert "Nothing new" in desk.receive(again)
     desk.publish(envelope(vote("against", "new@example.net")))
     assert desk.tally() == [2, 2]

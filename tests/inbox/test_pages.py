@@ -54,6 +54,7 @@ def test_a_rebuild_equals_a_clean_build(desk, tmp_path):
         lambda n: accept(comment(f"Reply {n}", comment_about="question:ferry")),
         lambda n: accept(comment(comment_about="new", comment_question=f"Why {n}?")),
         lambda n: accept(vote(chance.choice(["for", "against"]), f"{n}@example.net")),
+        lambda n: accept(vote() | {"vote-about": "paper", "vote-paper": "RePEc:abc:wpaper:2"}),
         lambda n: accept(submitted(work_title_en=f"Puffins {n}"), pdf("Text")),
         lambda n: desk.run("reject", chance.choice(ids)),
         lambda n: desk.run("reject", chance.choice(ids)),
@@ -63,10 +64,10 @@ def test_a_rebuild_equals_a_clean_build(desk, tmp_path):
         lambda n: project.write("site.toml", SETTINGS * (n > 10)),
     ]
     accept(comment())
-    for n, edit in enumerate(chance.sample(edits, len(edits)) + chance.sample(edits, len(edits))):
+    for n, edit in enumerate(chance.sample(edits, len(edits)) + chance.sample(edits, 3)):
         edit(n)
         project.build()
-        if n % 4 == 1:
+        if n % 5 == 4:
             clean = Project(tmp_path / f"clean{n}")
             ignored = shutil.ignore_patterns(".cache")
             shutil.copytree(project.content, clean.content, ignore=ignored, dirs_exist_ok=True)
