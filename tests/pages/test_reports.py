@@ -134,6 +134,38 @@ def test_files_from_notepad_are_read_and_a_wrong_line_is_named(room):
         room.draft("fish")
 
 
+def test_numbers_that_have_passed_to_other_papers_do_not_count_as_offered(room):
+    room.project.write("reports/fish.toml", EDITED)
+    room.add("a").add("b").build("2020-02-01")
+    finish(room.draft("fish").file, [])
+    room.project.write("corrections.toml", '[[hide]]\nhandle = "RePEc:abc:wpaper:a"')
+    room.add("laptop").build("2020-02-08")
+    file = room.draft("fish").file
+    assert offered(file) == ["laptop"]
+    finish(file, ["laptop"])
+    # Meanwhile the published site has given that number to another.
+    register = room.project.content / "register.tsv"
+    register.write_text(register.read_text("utf-8").replace("laptop", "night"), "utf-8")
+    room.add("night").build()
+    assert offered(room.draft("fish").file) == ["night"]
+
+
 def test_a_report_has_one_place_to_follow_it(sample):
     places = sample.page("reports/sea/index.html").select("[data-follow]")
     assert [(place["data-follow"], place["data-key"]) for place in places] == [("report", "sea")]
+
+
+def test_a_slip_in_a_file_takes_no_published_issue_off_the_site(room):
+    project = room.project.write("reports/fish.toml", EDITED)
+    room.add(1).build("2020-02-01")
+    finish(file := room.draft("fish").file, ["1"])
+    project.write("reports/fish/2020-02-02.txt", "Status: raedy")
+    assert "report-issue" in [problem.code for problem in room.build()]
+    file.write_text("Status: raedy")
+    with pytest.raises(SitegenError, match=r"2020-02-01\.txt:1: .*\nNothing was changed"):
+        room.build()
+    file.unlink()
+    project.write("reports/fish.toml", EDITED + "editer = 1")
+    with pytest.raises(SitegenError, match=r"fish\.toml:5: .*\nNothing was changed"):
+        room.build()
+    assert issues(room) == [("2020-02-01", [2])]
