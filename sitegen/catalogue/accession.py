@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from sitegen.catalogue import register
 from sitegen.catalogue.claims import Claim, claims_by_key, distinct_documents, match_rows
-from sitegen.catalogue.database import AMONG, listed
+from sitegen.catalogue.database import AMONG, listed, note
 from sitegen.catalogue.harvested import source_of
 from sitegen.catalogue.register import Row
 from sitegen.catalogue.store import set_problems
@@ -102,10 +102,10 @@ def _numbered(
     (last,) = store.execute("SELECT coalesce(max(number), 0) FROM register").fetchone()
     known_sources = {source for (source,) in store.execute("SELECT DISTINCT source FROM register")}
     arrivals.sort(key=lambda arrival: (arrival[0].date, arrival[1]))
-    placed, day = [], today.isoformat()
+    placed, day, moved = [], today.isoformat(), _moved(store)
     for number, (claim, path) in enumerate(arrivals, last + 1):
         source = source_of(claim.file)
-        arrival = "new" if source in known_sources else "backlist"
+        arrival = "new" if source in known_sources and claim.key not in moved else "backlist"
         row = Row(
             number,
             claim.handle,
@@ -122,6 +122,16 @@ def _numbered(
         result.rewritten.append(row)
         placed.append((claim, row))
     return placed
+
+
+def _moved(store: sqlite3.Connection) -> set[str]:
+    """The keys that registered documents are redirected to. A new handle is no news."""
+    query = """
+        SELECT value FROM json_each(?) AS redirect
+        WHERE EXISTS (SELECT 1 FROM register WHERE register.key = 'handle:' || redirect.key)
+    """
+    targets = store.execute(query, (note(store, "redirects") or "{}",))
+    return {f"handle:{target.lower()}" for (target,) in targets}
 
 
 def _place(store: sqlite3.Connection, placed: list[tuple[Claim, Row]], result: Accession) -> None:
