@@ -8,6 +8,7 @@ from sitegen.catalogue.institutions import path_of
 from tests.support.follower import SETTINGS, Follower
 from tests.support.host import hosted
 from tests.support.project import SERIES, paper, papers
+from tests.support.reader import Reader
 
 JANE, SERIES_PAGE = "authors/ja/jane-roe.html", "series/abc/wpaper.html"
 
@@ -108,6 +109,43 @@ def test_a_block_that_fails_loses_no_news_and_holds_up_no_other(project, reader)
         assert me.open().said("could not be loaded").news() == {"Working Papers": ["New"]}
         host.meddle = lambda path: None
         assert me.stay_away().open().news() == {"Jane Roe": ["New"]}
+
+
+def test_a_tab_in_the_background_uses_up_no_news(project, me):
+    project.write("a.rdf", paper(1, "Old")).build()
+    me.follow(JANE).open()
+    project.write("b.rdf", paper(2, "New")).build()
+    me.page.clock.set_fixed_time("2100-01-01")
+    set_hidden = """(value) => {
+        Object.defineProperty(document, "hidden", { value, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    me.page.evaluate(set_hidden, True)
+    me.page.evaluate("dispatchEvent(new StorageEvent('storage'))")
+    other = Follower(Reader(me.page.context.new_page()), me.root).open("search.html?q=new")
+    assert other.said("1 result", "#status").stored() == me.stored()
+    assert json.loads(me.stored())["follows"][0]["shown"]["number"] == 1
+    me.page.evaluate(set_hidden, False)
+    assert me.wait().news() == {"Jane Roe": ["New"]}
+
+
+def test_news_that_the_keywords_keep_out_is_counted(project, me):
+    project.write("a.rdf", paper(1, "Fish")).build()
+    me.follow(JANE, SERIES_PAGE).store(json.loads(me.stored()) | {"keywords": "fish"})
+    project.write("b.rdf", paper(2, "Wool")).build()
+    assert me.open().said("without them: 1.").news() == {}
+    assert "Nothing is new" not in me.page.inner_text("#portal-status")
+
+
+def test_a_profile_taken_in_later_repeats_no_news_and_filters_none_of_ours(project, me):
+    project.write("a.rdf", paper(1, "Old")).build()
+    me.follow(JANE)
+    project.write("b.rdf", paper(2, "Seen")).build()
+    theirs = json.loads(me.open().stored()) | {"visited": 0, "keywords": "wool"}
+    me.press("Stop following").follow(SERIES_PAGE)
+    project.write("c.rdf", paper(3, "New")).build()
+    me.open().take_in(json.dumps(theirs)).press("Add it to mine")
+    assert me.news() == {"Working Papers": ["New"], "Jane Roe": ["New"]}
 
 
 def test_an_identifier_follows_an_author_whose_name_the_source_has_changed(project, me):

@@ -104,6 +104,15 @@ def test_a_newer_version_is_never_written_over(me):
     assert me.download("Save as a file") == me.open(JANE).stored() == newer
 
 
+def test_a_full_storage_is_said_and_costs_nothing(me):
+    me.open(JANE).store(VERSION_1).page.evaluate("""() => {
+        for (let size = 2 ** 23, text = ""; size >= 1; size /= 2)
+            try { text = localStorage.filler = text + "x".repeat(size) } catch {}
+    }""")
+    assert json.loads(me.press("Follow").said("is full", "[data-follow]").stored()) == VERSION_1
+    assert me.open().blocks() == {"Q2": ["Fish"]}
+
+
 def test_two_tabs_keep_each_other_s_changes(me):
     other = Follower(Reader(me.page.context.new_page()), me.root).open(JANE)
     me.follow("series/abc/wpaper.html").open()

@@ -22,6 +22,8 @@ export interface Block {
   /** None where it could not be loaded. */
   source?: Source;
   news: number[];
+  /** News that the reader's keywords keep out. */
+  filteredOut: number[];
   /** The ids that it starts with. */
   opening: number[];
   body: HTMLElement[];
@@ -49,7 +51,7 @@ export class Blocks {
     try {
       return await this.filled(follow, await this.sources.of(follow));
     } catch (error) {
-      return { follow, news: [], opening: [], body: [note(reason(error))] };
+      return { follow, news: [], filteredOut: [], opening: [], body: [note(reason(error))] };
     }
   }
 
@@ -68,7 +70,8 @@ export class Blocks {
       body.push(
         note(source.ids.isEmpty() ? _("Nothing so far.") : _("Nothing has your keywords.")),
       );
-    return { follow, source, news, opening: all.slice(0, first), body };
+    const filteredOut = source.ids.without(ids).and(isNew).toArray();
+    return { follow, source, news, filteredOut, opening: all.slice(0, first), body };
   }
 
   private async newest(ids: Ids): Promise<number[]> {

@@ -28,7 +28,7 @@ interface Toggle {
   isIn: (profile: Profile) => boolean;
   add: (profile: Profile) => void;
   remove: (profile: Profile) => void;
-  /** What adding still needs from the network. */
+  /** What adding still wants from the network. The thing is added even if this fails. */
   complete?: (change: Store["change"]) => Promise<void>;
 }
 
@@ -64,7 +64,7 @@ export class Buttons {
         profile.follows = profile.follows.filter((each) => !isSame(each, subject));
       },
       complete: async (change) => {
-        const exact = start(await this.latest(subject).catch(() => guess));
+        const exact = start(await this.latest(subject));
         change((profile) => {
           profile.follows = profile.follows.map((each) => (isSame(each, subject) ? exact : each));
         });
@@ -119,13 +119,13 @@ export class Buttons {
     const link = element("a", { href: this.root + PAGE }, _("Added to My catalogue"));
     status.replaceChildren(wasIn ? _("Removed.") : link);
     this.onChange();
-    if (!wasIn) await toggle.complete?.((edit) => this.store.change(edit));
+    if (!wasIn) await toggle.complete?.((edit) => this.store.change(edit)).catch(() => {});
   }
 
   private async handOver(toggle: Toggle): Promise<void> {
     const profile = emptyProfile();
     toggle.add(profile);
-    await toggle.complete?.((edit) => edit(profile));
+    await toggle.complete?.((edit) => edit(profile)).catch(() => {});
     location.href = this.root + PAGE + (await asFragment(profile));
   }
 

@@ -5,6 +5,7 @@ import { byId, element, reason } from "../ui/dom";
 import { asFragment, fromFile, fromLink, OPENING, PAGE } from "./link";
 import { NewerProfileError, type Profile, united, written } from "./profile";
 import type { Store } from "./store";
+import { endOldVisit } from "./visits";
 
 const NAMED = 10;
 
@@ -107,6 +108,7 @@ export class Moving {
   private accept(combined: (ours: Profile, theirs: Profile) => Profile): void {
     const theirs = this.offered;
     if (!theirs) return;
+    endOldVisit(theirs);
     this.store.change((ours) =>
       Object.assign(ours, combined(ours, theirs), { visited: Date.now() }),
     );

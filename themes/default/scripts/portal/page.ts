@@ -18,7 +18,7 @@ import { citations, readingList } from "./reading";
 import { Recommender } from "./recommendations";
 import { Sources } from "./sources";
 import { Store } from "./store";
-import { arrive, markAsSeen, shownWith } from "./visits";
+import { arrive, inView, markAsSeen, shownWith } from "./visits";
 
 const MEDIA_TYPES = { bib: "application/x-bibtex", ris: "application/x-research-info-systems" };
 
@@ -61,9 +61,10 @@ export class PortalPage {
     for (const format of ["bib", "ris"] as const)
       byId(`export-${format}`).addEventListener("click", () => this.export(format));
     this.store.watch(() => this.draw());
-    addEventListener("pagehide", () =>
-      this.note((own) => Object.assign(own, { visited: Date.now() })),
-    );
+    document.addEventListener("visibilitychange", () => {
+      if (document.hidden) this.note((own) => Object.assign(own, { visited: Date.now() }));
+    });
+    await inView();
     this.note(arrive);
     byId("portal").hidden = false;
     await new Moving(this.root, this.store, (message) => this.redraw(message)).start();
@@ -112,6 +113,8 @@ export class PortalPage {
   }
 
   private async all(signal: AbortSignal, message = ""): Promise<void> {
+    await inView();
+    signal.throwIfAborted();
     this.drawn = undefined;
     this.searcher.parts.forgetIfOld();
     const { follows, keywords } = this.store.read();
@@ -140,12 +143,14 @@ export class PortalPage {
     byId("welcome").hidden = blocks.length > 0;
     byId("filter").hidden = !blocks.length && !keywords;
     byId("mark-seen").hidden = !news;
+    const filteredOut = new Set(blocks.flatMap((block) => block.filteredOut)).size;
     const isWhole = blocks.every(({ source }) => source);
     const said = [
       ...messages,
-      blocks.length > 0 && (news || isWhole) && newsInWords(news),
+      blocks.length > 0 && (news || (isWhole && !filteredOut)) && newsInWords(news),
       !isWhole && _("Some of what you follow could not be loaded."),
       keywords && _("Only documents with your keywords are shown."),
+      filteredOut && _("New, but without them: {count}.", { count: filteredOut }),
     ];
     this.status.textContent = said.filter(Boolean).join(" ");
   }

@@ -78,13 +78,13 @@ export function isAfter(a: Mark, b: Mark): boolean {
   return a.number > b.number || a.day > b.day;
 }
 
-/** Ours, and after it whatever is only in theirs. */
+/** Ours, and after it whatever is only in theirs. Their keywords must not hide our blocks. */
 export function united(ours: Profile, theirs: Profile): Profile {
   return {
     ...ours,
     follows: distinct([...ours.follows, ...theirs.follows], ({ kind, key }) => `${kind} ${key}`),
     reading: distinct([...ours.reading, ...theirs.reading], ({ path }) => path),
-    keywords: ours.keywords || theirs.keywords,
+    keywords: ours.keywords || (ours.follows.length ? "" : theirs.keywords),
   };
 }
 

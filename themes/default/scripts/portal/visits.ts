@@ -8,8 +8,20 @@ const PAUSE_MS = 3_600_000;
 export function arrive(profile: Profile): void {
   const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   const isReturn = navigation?.type === "reload" || navigation?.type === "back_forward";
-  if (!isReturn && Math.abs(Date.now() - profile.visited) > PAUSE_MS) markAsSeen(profile);
+  if (!isReturn) endOldVisit(profile);
   profile.visited = Date.now();
+}
+
+export function endOldVisit(profile: Profile): void {
+  if (Math.abs(Date.now() - profile.visited) > PAUSE_MS) markAsSeen(profile);
+}
+
+/** What a tab draws in the background has been shown to nobody. */
+export async function inView(): Promise<void> {
+  while (document.hidden)
+    await new Promise((resolve) =>
+      document.addEventListener("visibilitychange", resolve, { once: true }),
+    );
 }
 
 export function markAsSeen({ follows }: Profile): void {
