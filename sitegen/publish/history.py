@@ -50,7 +50,7 @@ class History:
         for part, data in made.rows(sorted(map(int, _names(ROWS, jobs)))):
             edition.add(f"{ROWS}:{part}", _unless_empty(layout.rows_path(part, data), data))
         for source in _names(DESCRIPTIONS, jobs) & {each.name for each in self._settings.sources}:
-            data = made.descriptions(source)
+            data = made.descriptions(source, self._settings.sharing)
             path = layout.descriptions_path(source, data)
             edition.add(f"{DESCRIPTIONS}:{source}", _unless_empty(path, data))
         edition.add("register-index", [SiteFile(layout.INDEX, self._index(edition))])

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shutil
 
 from sitegen.catalogue.history import extracts
@@ -75,3 +76,20 @@ def test_a_new_paper_by_a_new_author_replaces_one_part(project, monkeypatch):
     assert (len(before), len(parts()), len(parts() - before)) == (4, 4, 1)
     project.write("site.toml", "").build()
     assert not (project.output / "register").exists()
+
+
+def test_a_maintainers_address_is_published_only_where_repec_has_it(project):
+    for kind, handle in [("Archive", "abc"), ("Series", "abc:wpaper"), ("Series", "abc:other")]:
+        name = handle.rpartition(":")[2]
+        text = f"Template-Type: ReDIF-{kind} 1.0\nName: A\nMaintainer-Email: {name}@example.org\n"
+        project.write(f"harvested/Far/{name}.rdf", f"{text}Handle: RePEc:{handle}\n")
+    project.write("harvested/Far/a.rdf", paper(1) + paper(2, series="abc:other"))
+    for sharing, shown in [
+        ('not_in_repec = ["RePEc:abc:other"]', {"abc", "wpaper"}),
+        ('not_in_repec = ["RePEc:abc:other", "RePEc:ABC:wpaper"]', set()),
+        ("repec = false", set()),
+    ]:
+        project.write("site.toml", f"{SETTINGS}[sharing]\n{sharing}").build()
+        for folder in ("register", "RePEc"):
+            text = b"".join(tree(project.output / folder).values()).decode()
+            assert set(re.findall(r"(\w+)@example.org", text)) == shown, (sharing, folder)

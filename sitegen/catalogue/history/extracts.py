@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import starmap
 
-from msgspec import json, msgpack
+from msgspec import json, msgpack, structs
 
 from sitegen.catalogue import edits, harvested, register
 from sitegen.catalogue.corrections.former_names import FormerNames, Replacements
@@ -16,7 +16,9 @@ from sitegen.catalogue.history.layout import ROWS_A_PART
 from sitegen.catalogue.nameless import marks
 from sitegen.catalogue.register import Entries, Row
 from sitegen.formats import jsonl
-from sitegen.model.records import Document, Record
+from sitegen.model.handle import archive_of
+from sitegen.model.records import Archive, Document, Record, Series
+from sitegen.settings.sharing import Sharing
 
 ROWS, DESCRIPTIONS = "register-rows", "register-source"
 """The kinds of key: with the number of a part, and with the name of a source."""
@@ -66,7 +68,7 @@ class Extracts:
             lines = entries.as_lines()
             yield part, lines and register.HEADING + lines
 
-    def descriptions(self, source: str) -> bytes:
+    def descriptions(self, source: str, sharing: Sharing) -> bytes:
         query = f"""
             SELECT file, data FROM records JOIN bodies USING (id)
             WHERE file > ?1 || '/' AND file < ?1 || '0' AND {_IS_DESCRIPTION} ORDER BY file, id
@@ -74,6 +76,7 @@ class Extracts:
         files: dict[str, list[Record]] = defaultdict(list)
         for file, data in self._store.execute(query, (f"{harvested.FOLDER}/{source}",)):
             files[self._public_file(file)].append(msgpack.decode(data, type=Record))
+        _withhold_addresses(list(files.values()), sharing)
         texts = {file: jsonl.descriptions(records).decode() for file, records in files.items()}
         return json.encode(texts, order="sorted") + b"\n" if texts else b""
 
@@ -97,3 +100,16 @@ class Extracts:
         found = self._store.execute(query, (row.number,)).fetchone()
         shown = marks.marks_of(msgpack.decode(found[0], type=Document), "") if found else ""
         return " ".join(m for m in row.marks.split() if m[0] != marks.AUTHORS or m in shown)
+
+
+def _withhold_addresses(files: list[list[Record]], sharing: Sharing) -> None:
+    """A maintainer's address is published for `RePEc/` alone, and so only where that has it."""
+    series = {each.handle.lower() for file in files for each in file if isinstance(each, Series)}
+    unshared = set(map(archive_of, series))
+    unshared -= set(map(archive_of, filter(sharing.is_in_repec, series)))
+    for file in files:
+        for at, each in enumerate(file):
+            if isinstance(each, Series | Archive) and (
+                each.handle.lower() in unshared or not sharing.is_in_repec(each.handle)
+            ):
+                file[at] = structs.replace(each, maintainer_email="")

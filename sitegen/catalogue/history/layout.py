@@ -3,6 +3,7 @@
 import hashlib
 import posixpath
 import re
+import sqlite3
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -84,3 +85,8 @@ def stood_for(name: str) -> str:
     """The digest of the name that a `stand_in` stands for. Nothing, for any other file."""
     match = _STAND_IN.fullmatch(posixpath.basename(name))
     return match[1] if match else ""
+
+
+def has_stand_ins(store: sqlite3.Connection) -> bool:
+    query = f"SELECT name FROM files WHERE name GLOB '{harvested.FOLDER}/*/from-site-*'"
+    return any(stood_for(name) for (name,) in store.execute(query))
