@@ -159,6 +159,9 @@ def test_one_version_from_a_named_place_is_accepted(source):
         ({"base_url": "example.org"}, "Expected an address"),
         ({"deploy_to": ""}, "needs a target"),
         ({"deploy_to": "sftp://me:secret@example.org/"}, "Keep logins"),
+        ({"deploy_to": "git@github.com:us/papers.git"}, "For git, write"),
+        ({"deploy_to": "https://example.org/papers/"}, "Expected a folder"),
+        ({"deploy_to": "/"}, "overlaps"),
         ({"schedules": ()}, "Give --schedule"),
     ],
 )
@@ -166,6 +169,13 @@ def test_a_mistake_is_explained_and_nothing_is_written(tmp_path, changes, messag
     with pytest.raises(UsageError, match=message):
         start(plan(tmp_path / "new", **changes))
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_tilde_that_the_shell_has_left_is_the_home_folder(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    start(plan(tmp_path / "new", deploy_to="~/www"))
+    assert load_settings(tmp_path / "new").targets[0].to == str(tmp_path / "www")
 
 
 def test_a_folder_with_a_line_break_in_its_name_is_refused(tmp_path):

@@ -1,11 +1,13 @@
 """A new content folder, and the files that build it on a schedule."""
 
+import os
 import re
 from pathlib import Path
 from typing import NamedTuple
 
 from sitegen.errors import UsageError
 from sitegen.model.url import web_address
+from sitegen.publish.deploy.folder import overlap
 from sitegen.settings import FILE_NAME, load_settings
 from sitegen.settings.targets import Target
 from sitegen.starter import sheet
@@ -61,11 +63,24 @@ def _new_settings(plan: Plan) -> tuple[str, tuple[Target, ...]]:
     if not plan.deploy_to:
         return base_url, (Target("pages", "git", "origin"),) if "github" in plan.schedules else ()
     try:
-        if re.match(r"[\w.@+-]{2,}:", plan.deploy_to):
-            return base_url, (Target("web", "rclone", plan.deploy_to),)
-        return base_url, (Target("web", "folder", str(Path(plan.deploy_to).absolute())),)
+        return base_url, (_target(plan.deploy_to, plan.folder),)
     except ValueError as error:
         raise UsageError(f"--deploy-{error}.") from None
+
+
+def _target(place: str, content: Path) -> Target:
+    if re.match(r"[\w.@+-]{2,}:", place):
+        remote = Target("web", "rclone", place)
+        if re.match(r"[^:]*(?:@|://)", place):
+            raise ValueError(
+                "to: Expected a folder, or a remote of `rclone config` and a path, like web:papers."
+                f" For git, write a [[target]] in {FILE_NAME}"
+            )
+        return remote
+    folder = Path(os.path.expanduser(place)).absolute()  # PowerShell leaves a ~ as it is.
+    if overlap(folder, content):
+        raise ValueError(f"to: {folder} overlaps {content}. Give the site a folder of its own")
+    return Target("web", "folder", str(folder))
 
 
 def _present_settings(plan: Plan) -> tuple[str, tuple[Target, ...]]:

@@ -16,7 +16,7 @@ class Folder(PiecemealPlace):
         self._root = root = (content / os.path.expanduser(to)).resolve()
         self._drafts: list[str] = []
         for other in (content.resolve(), output.resolve()):
-            if root.is_relative_to(other) or other.is_relative_to(root):
+            if overlap(root, other):
                 raise UsageError(
                     f"{root} overlaps {other}. Give the target a folder of its own; a relative path"
                     " starts from the folder of site.toml."
@@ -46,6 +46,11 @@ class Folder(PiecemealPlace):
         """With the halves of files that a killed deploy has left."""
         Output(self._root).remove([*self._drafts, *paths])
         self._drafts = []
+
+
+def overlap(one: Path, other: Path) -> bool:
+    one, other = one.resolve(), other.resolve()
+    return one.is_relative_to(other) or other.is_relative_to(one)
 
 
 def _sizes(entries: list[os.DirEntry[str]], within: str) -> Iterator[tuple[str, int]]:
