@@ -21,6 +21,7 @@ from sitegen.catalogue.nameless.proposals import proposed_handles
 from sitegen.catalogue.people.signatures import Signature, signatures
 from sitegen.catalogue.thesaurus import Thesaurus, load_thesaurus
 from sitegen.formats.reading import MAX_FILE_BYTES, Reading
+from sitegen.model.contacts import address_in
 from sitegen.model.privacy import LINKS, public
 from sitegen.model.problem import Problem
 from sitegen.model.records import Archive, Document, Person, Record, Series
@@ -77,7 +78,7 @@ class Prepared(NamedTuple):
             message = f"{record.handle} has an e-mail address or a telephone number in its text."
             self.problems.append(fault.at(self.file.name, line, message))
         if isinstance(whole, Series | Archive):  # For ReDIF. `Catalogue.about` keeps it from pages.
-            record = structs.replace(record, maintainer_email=whole.maintainer_email)
+            record = structs.replace(record, maintainer_email=address_in(whole.maintainer_email))
         data = msgpack.encode(record)
         self.bodies.append(msgpack.encode(whole) if intake.keep_private else data)
         signed = list(signatures(record, whole))

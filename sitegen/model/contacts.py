@@ -15,6 +15,7 @@ EMAIL = re.compile(
     rf"(?:\{{[^{{}}]{{1,200}}\}} ?|(?<![\w.+%-])[\w.+%'-]{{1,64}}){_AT}"
     rf"(?:[\w-]{{1,63}}{_DOT}){{1,6}}{_TOP_LEVEL}"
 )
+BARE_EMAIL = re.compile(r"[\w.+%'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}")
 # A space that crept in beside the `@` leaves an address readable.
 _SPACED_EMAIL = re.compile(
     r"(?<![\w.+%-])[\w.+%-]{1,64}(?: @ ?|@ )(?:[a-z0-9-]{1,63}\.){1,6}[a-z]{2,4}\b"
@@ -33,6 +34,11 @@ _PHONE_HINT = re.compile(rb"(?:tel|phone|fax|mobile) {1,4}[0\x80-\xff]")
 
 def without_contacts(text: str) -> str:
     return _scrubbed(text) if may_hold_contacts(text.encode()) else text
+
+
+def address_in(field: str) -> str:
+    """A field for an e-mail address may hold a telephone number too."""
+    return match[0] if (match := BARE_EMAIL.search(field[:500])) else ""
 
 
 def may_hold_contacts(data: bytes) -> bool:

@@ -1,6 +1,5 @@
 """Archives, series, people and institutions, as jsonl and as ReDIF."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
@@ -11,6 +10,7 @@ from sitegen.catalogue.descriptions import DECODER
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.formats import jsonl
 from sitegen.formats.redif import writer as redif
+from sitegen.model.contacts import BARE_EMAIL
 from sitegen.model.handle import archive_of, spelt
 from sitegen.model.records import Archive, Document, DocumentType, Record, Series
 from sitegen.model.site_file import SiteFile
@@ -19,7 +19,6 @@ from sitegen.pages.site import Renderer
 
 _Collection = TypeVar("_Collection", Archive, Series)
 
-_EMAIL = re.compile(r"[\w.+%'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}")
 _FIRST_DOCUMENT = """
     SELECT data FROM members JOIN documents USING (number) JOIN bodies ON id = record
     WHERE key = ? ORDER BY number LIMIT 1
@@ -78,10 +77,8 @@ def admin_email(renderer: Renderer) -> str:
 
 
 def _address(renderer: Renderer, stated: str) -> str:
-    """Only the address is published: the field may hold a telephone number too."""
     contact = renderer.site.settings.contact
-    match = _EMAIL.search(stated[:500]) or _EMAIL.fullmatch(contact)
-    return match[0] if match else ""
+    return stated or (contact if BARE_EMAIL.fullmatch(contact) else "")
 
 
 def _archive_templates(renderer: Renderer, handle: str) -> list[Archive]:
