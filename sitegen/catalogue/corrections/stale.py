@@ -10,6 +10,7 @@ from sitegen.catalogue import faults
 from sitegen.catalogue.corrections.entries import FILE_NAME, Change, Correction, Corrections
 from sitegen.catalogue.corrections.hiding import hidden_people, is_hidden
 from sitegen.catalogue.database import AMONG, listed, note, set_note
+from sitegen.catalogue.history.layout import has_stand_ins
 from sitegen.catalogue.keys import author_slug
 from sitegen.model.name import parse_name
 from sitegen.model.parallels import UNDETERMINED
@@ -46,6 +47,12 @@ def stale_corrections(store: sqlite3.Connection, corrections: Corrections) -> It
             yield stale(correction, f"No document has the handle {quoted(handle)}.")
     for change in corrections.change:
         yield from _of_change(store, change, corrections)
+    # Records that came back from the site are corrected already, but the source's own will return.
+    if (corrections.hide or corrections.rename) and not has_stand_ins(store):
+        yield from _of_privacy(store, corrections)
+
+
+def _of_privacy(store: sqlite3.Connection, corrections: Corrections) -> Iterator[Problem]:
     people = hidden_people(store) if corrections.hide else {}
     for hide in corrections.hide:
         if not is_hidden(store, hide.handle) and hide.handle.lower() not in people:
