@@ -96,6 +96,15 @@ def test_restored_records_give_the_guards_what_the_last_copy_gave(published):
             assert (report.state, report.removed) == (state, removed), (files, faults, cache)
 
 
+def test_a_rename_is_not_called_stale_while_the_sites_records_stand_in(nights):
+    nights.far.files = archive() | {"abc/wpaper/a.rdf": paper("a", authors=["Al Old"])}
+    rename = '[[rename]]\nfrom = "Al Old"\nto = "Al New"\nsuppress = true'
+    nights.configure(repec(nights.far.url + "abc")).repository.write("corrections.toml", rename)
+    nights.night().far.faults["*"] = status(503)
+    nights.harvest(bare := nights.checkout())
+    assert "stale-correction" not in {problem.code for problem in nights.build(bare).problems}
+
+
 def test_a_site_that_gives_no_history_stops_the_build_and_the_deploy(published):
     nights, site = published, published.site
     for faults in (

@@ -81,8 +81,8 @@ def test_a_new_paper_by_a_new_author_replaces_one_part(project, monkeypatch):
 def test_a_maintainers_address_is_published_only_where_repec_has_it(project):
     for kind, handle in [("Archive", "abc"), ("Series", "abc:wpaper"), ("Series", "abc:other")]:
         name = handle.rpartition(":")[2]
-        text = f"Template-Type: ReDIF-{kind} 1.0\nName: A\nMaintainer-Email: {name}@example.org\n"
-        project.write(f"harvested/Far/{name}.rdf", f"{text}Handle: RePEc:{handle}\n")
+        text = f"Template-Type: ReDIF-{kind} 1.0\nName: A\nMaintainer-Email: {name}@example.org"
+        project.write(f"harvested/Far/{name}.rdf", f"{text}, 5550123\nHandle: RePEc:{handle}\n")
     project.write("harvested/Far/a.rdf", paper(1) + paper(2, series="abc:other"))
     for sharing, shown in [
         ('not_in_repec = ["RePEc:abc:other"]', {"abc", "wpaper"}),
@@ -93,3 +93,4 @@ def test_a_maintainers_address_is_published_only_where_repec_has_it(project):
         for folder in ("register", "RePEc"):
             text = b"".join(tree(project.output / folder).values()).decode()
             assert set(re.findall(r"(\w+)@example.org", text)) == shown, (sharing, folder)
+            assert "5550123" not in text
