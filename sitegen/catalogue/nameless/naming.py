@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count, starmap
 
 from msgspec import json, msgpack
@@ -37,6 +38,11 @@ class Naming:
     """Rows whose handles have followed their documents into another series."""
     _taken: set[str] = field(default_factory=set)
 
+    @cached_property
+    def _hidden(self) -> set[str]:
+        """These handles never move, or their corrections would lose hold of them."""
+        return set(self.intake.corrections.hidden())
+
     def name(self, source: str) -> None:
         query = """
             SELECT id, file, line, key, handle, title, date, marks, proposal
@@ -56,9 +62,14 @@ class Naming:
         self.touched |= replace_implied(self.store, source, self._implied(handles), self.intake)
 
     def _handles(self, records: list[Nameless], source: str) -> dict[Nameless, str]:
-        query = f"SELECT {register.COLUMNS} FROM register WHERE source = ? AND marks != ''"
-        query += " AND status != 'hidden'"
-        rows = list(starmap(Row, self.store.execute(f"{query} ORDER BY number", (source,))))
+        # What is hidden stays so when its source is renamed.
+        query = f"""
+            SELECT {register.COLUMNS} FROM register WHERE marks != '' AND status != 'hidden'
+            AND (source = ? OR key {AMONG} AND source NOT IN (SELECT source FROM proposals))
+            ORDER BY number
+        """
+        hidden = listed(f"handle:{handle}" for handle in self._hidden)
+        rows = list(starmap(Row, self.store.execute(query, (source, hidden))))
         earlier = [Marked(row.marks, row.title, row.status == "listed") for row in rows]
         pairs = marks.pair_up([record.marked() for record in records], earlier)
         return {
@@ -69,7 +80,7 @@ class Naming:
     def _remembered(self, record: Nameless, row: Row) -> str:
         """In another series or under a new archive code, it keeps its item and its page."""
         series, item = record.proposal.rpartition(":")[0], row.handle.rpartition(":")[2]
-        if row.handle != f"{series}:{item}":
+        if row.handle != f"{series}:{item}" and row.handle.lower() not in self._hidden:
             self.touched.add(f"handle:{row.handle.lower()}")
             row.handle = self._new(record._replace(proposal=f"{series}:{item}"))
             register.put(self.store, [row])
