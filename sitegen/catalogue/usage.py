@@ -1,7 +1,7 @@
 """`usage/totals.json`, and what it gives the pages. `docs/usage.md` describes the format."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -23,6 +23,9 @@ SUMMARY = "usage"
 
 BAD_TOTALS = Fault("bad-totals", "warning", "The site shows no statistics.", "")
 
+_LAYOUT = (
+    b'{"version":%d,\n"months":{%s\n},\n"papers":{%s\n},\n"waiting":{%s\n},\n"counted":[%s\n]}\n'
+)
 _COMPANIONS_KEPT = 10
 _RANKS_IN_A_PART = 200
 
@@ -66,14 +69,15 @@ class Totals(Struct, forbid_unknown_fields=True):
     months: dict[MonthName, Month] = msgspec.field(default_factory=dict)
     papers: dict[str, Paper] = msgspec.field(default_factory=dict)
     """By path."""
+    waiting: dict[str, dict[MonthName, Count]] = msgspec.field(default_factory=dict)
+    """Reads of papers that the register lacks, by a digest of the path. The last read is last."""
     counted: list[Stretch] = msgspec.field(default_factory=list)
 
     def as_json(self) -> bytes:
         """A line for each entry, so that a diff is short."""
-        months, papers = _entries(self.months), _entries(self.papers)
+        months, papers = (_entries(sorted(each.items())) for each in (self.months, self.papers))
         counted = b",".join(b"\n" + json.encode(stretch) for stretch in self.counted)
-        layout = b'{"version":%d,\n"months":{%s\n},\n"papers":{%s\n},\n"counted":[%s\n]}\n'
-        return layout % (VERSION, months, papers, counted)
+        return _LAYOUT % (VERSION, months, papers, _entries(self.waiting.items()), counted)
 
 
 class Summary(NamedTuple):
@@ -148,5 +152,5 @@ def _ranked(numbers: Mapping[str, int]) -> list[str]:
     return sorted(numbers, key=lambda name: (-numbers[name], name))
 
 
-def _entries(table: Mapping[str, Struct]) -> bytes:
-    return b",".join(b"\n" + json.encode({name: table[name]})[1:-1] for name in sorted(table))
+def _entries(table: Iterable[tuple[str, object]]) -> bytes:
+    return b",".join(b"\n" + json.encode({name: value})[1:-1] for name, value in table)

@@ -34,6 +34,11 @@ def usage(logs: tuple[Path, ...], content: Path) -> None:
         f"Added {counted(outcome.reads, 'read')} and {searches}. Left out"
         f" {counted(outcome.robots, 'request')} by robots and {counted(outcome.repeats, 'repeat')}."
     )
+    if outcome.waiting:
+        say(
+            f"Set aside {counted(outcome.waiting, 'read')} of papers that the register lacks. If"
+            " `sitegen harvest` or `sitegen build` brings them, the next run adds these."
+        )
     if outcome.reads or outcome.searches:
         say("Run `sitegen build` to show them.")
     if any(log.failure for log in outcome.logs):

@@ -17,11 +17,12 @@ from sitegen.errors import SitegenError, UsageError
 from sitegen.usage.log import Hit, Log, UnreadableLogError
 from sitegen.usage.overlap import Marks
 from sitegen.usage.robots import Robots
-from sitegen.usage.targets import Kind, Target, Targets
+from sitegen.usage.targets import Kind, Target, Targets, stand_in
 from sitegen.usage.visits import Visits
 
 STANDARD_INPUT = Path("-")
 
+_MOST_WAITING = 10_000
 _IGNORED = f"# A log holds addresses, and must not be committed.\n*\n!/.gitignore\n!/{FILE_NAME}\n"
 _FORMAT = "No line of it is in the common or the combined log format."
 
@@ -45,6 +46,8 @@ class Outcome:
     searches: int = 0
     robots: int = 0
     repeats: int = 0
+    waiting: int = 0
+    """Reads of papers that the register lacks."""
 
 
 def feed(content: Path, logs: Sequence[Path]) -> Outcome:
@@ -100,6 +103,7 @@ class _Feeding:
             except UnreadableLogError as error:
                 self._outcome.logs.append(Fed(name, failure=str(error)))
         self._outcome.robots, self._outcome.repeats = self._visits.sift()
+        self._add_what_has_waited()
         self._add_up()
         return self._outcome
 
@@ -129,17 +133,36 @@ class _Feeding:
 
     def _add_up(self) -> None:
         self._totals.counted += dict.fromkeys(self._stretches)
-        for name, reads, searches in self._visits.months():
-            month = self._totals.months.setdefault(name, Month())
-            month.reads += reads
-            month.searches += searches
-            self._outcome.reads += reads
+        for month, searches in self._visits.searches():
+            self._totals.months.setdefault(month, Month()).searches += searches
             self._outcome.searches += searches
-        for number, reads in self._visits.reads():
-            self._paper(number).reads += reads
+        for number, month, reads in self._visits.reads():
+            if number > 0:
+                self._add_reads(number, month, reads)
+            else:
+                self._keep_waiting(str(-number), month, reads)
         for number, companions in self._visits.companions():
             paper = self._paper(number)
             paper.note_companions({self._rows[n].path: count for n, count in companions.items()})
+
+    def _add_reads(self, number: int, month: str, reads: int) -> None:
+        self._paper(number).reads += reads
+        self._totals.months.setdefault(month, Month()).reads += reads
+        self._outcome.reads += reads
+
+    def _keep_waiting(self, name: str, month: str, reads: int) -> None:
+        """The published site may be ahead of this register, and a line is counted only once."""
+        waiting = self._totals.waiting
+        months = waiting[name] = waiting.pop(name, {})
+        months[month] = months.get(month, 0) + reads
+        self._outcome.waiting += reads
+        if len(waiting) > _MOST_WAITING:
+            del waiting[next(iter(waiting))]
+
+    def _add_what_has_waited(self) -> None:
+        for row in self._rows.values() if self._totals.waiting else ():
+            for month, reads in self._totals.waiting.pop(str(-stand_in(row.path)), {}).items():
+                self._add_reads(row.number, month, reads)
 
     def _paper(self, number: int) -> Paper:
         row = self._rows[number]

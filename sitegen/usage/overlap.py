@@ -1,11 +1,13 @@
 """Which lines of a log have been counted before.
 
 A line's mark is a digest of its time, path and status, and of nothing that tells who asked or what
-they searched for. Counted lines are remembered as stretches of at most a day, each by digests of
-its first and its last 1, 2, 4, … marks. So a stretch is known anywhere in a log, and so is a piece
-of one at the log's start or end.
+they searched for. A log is cut into runs wherever the day changes or the clock goes back, as it
+does where rotated logs have been joined. Counted lines are remembered as stretches of a run, each
+by digests of its first and its last 1, 2, 4, … marks. So a stretch is known anywhere in a run, and
+so is a piece of one at the run's start or end.
 """
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from hashlib import blake2b
@@ -17,68 +19,81 @@ from sitegen.usage.log import Hit
 
 _SIZE = 6
 _BLOCK = 4096
+_MOST_RUNS = 10_000
+"""A log that is not in the order of time would have one for each line."""
+_SLOWEST_REPLY = 600
+"""In seconds. Apache writes a line when it has replied, but with the time of the request."""
+
+_ByMark = dict[str, list[Stretch]]
 
 
 class Marks:
     """Those of one log, in a scratch file."""
 
     def __init__(self, file: IO[bytes]) -> None:
-        self._file, self._last_day = file, 0
-        self._day_starts: list[int] = []
+        self._file, self._day, self._time = file, 0, ""
+        self._run_starts: list[int] = []
         self.count = 0
 
     def add(self, hit: Hit) -> None:
-        if hit.day > self._last_day:
-            self._last_day = hit.day
-            self._day_starts.append(self.count)
+        is_cut = hit.day != self._day or (
+            hit.time < self._time and _seconds(self._time) - _seconds(hit.time) > _SLOWEST_REPLY
+        )
+        if is_cut and len(self._run_starts) < _MOST_RUNS:
+            self._run_starts.append(self.count)
+        self._day, self._time = hit.day, hit.time
         line = f"{hit.day} {hit.time} {hit.path} {hit.status}"
         self._file.write(blake2b(line.encode(), digest_size=_SIZE).digest())
         self.count += 1
 
     def counted(self, known: list[Stretch]) -> list[range]:
         """In order, and without overlap."""
-        found = list(self._from_heads(known))
-        tail = self._tail(known, found[0].start if found else self.count)
-        return [range(tail), *found] if tail else found
+        by_first: _ByMark = defaultdict(list)
+        by_last: _ByMark = defaultdict(list)
+        for stretch in known:
+            by_first[stretch.heads[0]].append(stretch)
+            by_last[stretch.tails[0]].append(stretch)
+        counted = []
+        for start, stop in pairwise([*self._run_starts, self.count] if known else []):
+            found = list(self._from_heads(by_first, range(start, stop)))
+            counted += [self._tail(by_last, range(start, found[0].start if found else stop))]
+            counted += found
+        return [lines for lines in counted if lines]
 
     def stretches_besides(self, counted: list[range]) -> Iterator[Stretch]:
+        starts = self._run_starts
         for before, after in pairwise([range(0), *counted, range(self.count, self.count)]):
-            cuts = (line for line in self._day_starts if before.stop < line < after.start)
+            cuts = starts[bisect_right(starts, before.stop) : bisect_left(starts, after.start)]
             for start, stop in pairwise([before.stop, *cuts, after.start]):
                 if lines := range(start, stop):
                     heads, tails = self._heads(lines), self._tails(lines)
                     yield Stretch(len(lines), self._digest(lines), tuple(heads), tuple(tails))
 
-    def _from_heads(self, known: list[Stretch]) -> Iterator[range]:
-        by_first: dict[str, list[Stretch]] = defaultdict(list)
-        for stretch in known:
-            by_first[stretch.heads[0]].append(stretch)
+    def _from_heads(self, by_first: _ByMark, run: range) -> Iterator[range]:
         reached = 0
-        for line, mark in self._each(range(self.count if known else 0)):
+        for line, mark in self._each(run):
             if line >= reached and (candidates := by_first.get(mark)):
-                fitting = [each for each in candidates if self._starts_at(each, line)]
+                rest = range(line, run.stop)
+                fitting = [each for each in candidates if self._starts(each, rest[: each.lines])]
                 if longest := max(fitting, key=lambda each: each.lines, default=None):
-                    candidates.remove(longest)  # A line just like it is another reader's.
-                    reached = min(line + longest.lines, self.count)
+                    reached = min(line + longest.lines, run.stop)
+                    if longest.lines <= len(rest):
+                        candidates.remove(longest)  # A line just like it is another reader's.
                     yield range(line, reached)
 
-    def _starts_at(self, stretch: Stretch, line: int) -> bool:
-        lines = range(line, min(line + stretch.lines, self.count))
+    def _starts(self, stretch: Stretch, lines: range) -> bool:
         return _agree(self._heads(lines), stretch.heads) and (
             len(lines) < stretch.lines or self._digest(lines) == stretch.whole
         )
 
-    def _tail(self, known: list[Stretch], most: int) -> int:
-        """How many lines at the start of the log are the end of a stretch."""
-        by_last: dict[str, list[Stretch]] = defaultdict(list)
-        for stretch in known:
-            by_last[stretch.tails[0]].append(stretch)
-        longest = max((stretch.lines for stretch in known), default=0)
-        for line, mark in self._each(range(min(most, longest))):
+    def _tail(self, by_last: _ByMark, run: range) -> range:
+        """The lines at its start that are the end of a stretch."""
+        for line, mark in self._each(run):
             for stretch in by_last.get(mark, ()):
-                if line < stretch.lines and _agree(self._tails(range(line + 1)), stretch.tails):
-                    return line + 1
-        return 0
+                lines = range(run.start, line + 1)
+                if len(lines) <= stretch.lines and _agree(self._tails(lines), stretch.tails):
+                    return lines
+        return range(0)
 
     def _heads(self, lines: range) -> Iterator[str]:
         return (self._digest(lines[: 2**power]) for power in range(len(lines).bit_length()))
@@ -107,3 +122,7 @@ class Marks:
 
 def _agree(ours: Iterator[str], theirs: tuple[str, ...]) -> bool:
     return all(one == other for one, other in zip(ours, theirs, strict=False))
+
+
+def _seconds(time: str) -> int:
+    return int(time[:2]) * 3600 + int(time[3:5]) * 60 + int(time[6:])

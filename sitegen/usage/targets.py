@@ -3,6 +3,7 @@
 import posixpath
 import re
 from enum import IntEnum
+from hashlib import blake2b
 from typing import NamedTuple
 from urllib.parse import unquote, unquote_plus
 
@@ -30,6 +31,7 @@ class Target(NamedTuple):
     root: str = ""
     """The sub-path of the site."""
     paper: int = 0
+    """Its accession number or, where the register lacks it, its `stand_in`."""
     words: str = ""
 
 
@@ -58,7 +60,15 @@ class Targets:
         number = self._numbers.get(name.removesuffix(".html")) or self._numbers.get(
             _FURTHER_FILE.sub("", posixpath.splitext(name.removesuffix(".gz"))[0])
         )
-        return Target(Kind.PAPER, root, number) if number else None
+        if number or name.startswith("papers/"):
+            return Target(Kind.PAPER, root, number or stand_in(name))
+        return None
+
+
+def stand_in(path: str) -> int:
+    """A negative number. The path itself is not kept, since it may be anything."""
+    digest = blake2b(path.removesuffix(".html").encode(), digest_size=6).digest()
+    return -int.from_bytes(digest) - 1
 
 
 def _words(query: str) -> str:

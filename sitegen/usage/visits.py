@@ -26,6 +26,7 @@ _LARGEST_BASKET = 50
 _BASKET = json.Decoder(list[int])
 _MAPPED_IPV4 = bytes(10) + b"\xff\xff"
 
+_MONTH = "printf('%d-%02d', day / 10000, day / 100 % 100)"
 _SCHEMA = """
     PRAGMA temp_store = FILE;
     CREATE TABLE hits (
@@ -51,7 +52,8 @@ _SIFT = f"""
 _BASKETS = f"""
     CREATE TABLE baskets (reader INTEGER PRIMARY KEY, network, papers);
     INSERT INTO baskets SELECT reader, network, json_group_array(DISTINCT item) FROM by_people
-    WHERE is_read GROUP BY reader HAVING count(DISTINCT item) BETWEEN 2 AND {_LARGEST_BASKET};
+    WHERE is_read AND item > 0
+    GROUP BY reader HAVING count(DISTINCT item) BETWEEN 2 AND {_LARGEST_BASKET};
 
     CREATE TABLE readers AS
     SELECT value AS paper, network, reader FROM baskets, json_each(papers) ORDER BY 1, 2;
@@ -100,18 +102,18 @@ class Visits:
         ((declared,),) = self._scratch.execute(query)
         return int(declared + lines - by_people), int(by_people - firsts)
 
-    def months(self) -> Iterator[tuple[str, int, int]]:
-        """Each with its new reads and searches."""
-        return self._scratch.execute("""
-            SELECT printf('%d-%02d', day / 10000, day / 100 % 100), sum(is_read), sum(NOT is_read)
-            FROM by_people WHERE NOT is_old GROUP BY 1
-        """)
-
-    def reads(self) -> Iterator[tuple[int, int]]:
-        """The new ones of each paper."""
+    def searches(self) -> Iterator[tuple[str, int]]:
+        """The new ones of each month."""
         return self._scratch.execute(
-            "SELECT item, count(*) FROM by_people WHERE is_read AND NOT is_old GROUP BY 1"
+            f"SELECT {_MONTH}, count(*) FROM by_people WHERE NOT is_read AND NOT is_old GROUP BY 1"
         )
+
+    def reads(self) -> Iterator[tuple[int, str, int]]:
+        """The new ones of each paper in each month."""
+        return self._scratch.execute(f"""
+            SELECT item, {_MONTH}, count(*) FROM by_people WHERE is_read AND NOT is_old
+            GROUP BY 1, 2
+        """)
 
     def companions(self) -> Iterator[tuple[int, dict[int, int]]]:
         """For each paper, the others that enough of its readers read, with how many did.

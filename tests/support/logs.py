@@ -10,6 +10,7 @@ from tests.support.project import ROOT, Project
 BROWSER = "Mozilla/5.0 (X11; Linux x86_64; rv:133.0) Gecko/20100101 Firefox/133.0"
 ROBOT = "Mozilla/5.0 (compatible; Googlebot/2.1; +http://www.google.com/bot.html)"
 START = datetime.datetime(2025, 3, 1, 9)
+_SAMPLE_START = datetime.date(2025, 12, 1)
 
 
 def page(item):
@@ -50,9 +51,12 @@ def totals(project):
 def _sample_log():
     """A year of readers, each with a taste for one run of papers, and a robot."""
     chance = random.Random(8)
-    paths = [path for path, row in Project(ROOT).register().items() if row["status"] == "listed"]
-    for day in range(365):
-        for visit in range(chance.randint(2, 6) + day // 90 - 3 * (120 < day < 180)):
+    rows = {p: row for p, row in Project(ROOT).register().items() if row["status"] == "listed"}
+    first = (_SAMPLE_START - START.date()).days
+    for day in range(first, first + 365):
+        date = START.date() + datetime.timedelta(day)
+        paths = [path for path, row in rows.items() if row["first_seen"] <= date.isoformat()]
+        for visit in range(chance.randint(2, 6) + (day - first) // 90 - 3 * (date.month in (7, 8))):
             second, address = day * 86_400 + visit * 600, f"2001:db8:{day:x}:{visit:x}::1"
             place = int(len(paths) * chance.random() ** 0.6)
             near = paths[max(place - 2, 0) : place + 3]

@@ -11,7 +11,7 @@ from sitegen.errors import SitegenError
 from sitegen.usage.log import parse
 from sitegen.usage.overlap import Marks
 from tests.support.logs import BROWSER, ROBOT, addresses, fed, line, page, reading, totals
-from tests.support.project import SITEGEN, sitegen, tree
+from tests.support.project import SITEGEN, paper, sitegen, tree
 
 DAY = 86_400
 LINES = [line(page(n % 8), f"10.0.0.{n % 23}", n * 2000) for n in range(300)]
@@ -84,6 +84,29 @@ def test_a_line_counts_once(site, commands):
     for logs in commands:
         fed(site, *logs)
     assert figures(site) == once
+
+
+@pytest.mark.parametrize("size", [7, 43, 50], ids=["hours", "a day", "more"])
+@pytest.mark.parametrize("order", [list, reversed, sorted], ids=["newest", "oldest", "by name"])
+def test_rotated_logs_count_once_when_they_are_piped_together(site, size, order):
+    lines = [line(page(n % 8), f"10.0.{n // 200}.{n % 200}", n * 2000) for n in range(15 * size)]
+    logs = ["".join(lines[at : at + size]) for at in range(0, len(lines), size)]
+    reads = 0
+    for today in range(11, 15):
+        kept = {f"access.log.{age}": logs[today - age] for age in range(12)}
+        reads += fed(site, "".join(kept[name] for name in order(kept))).reads
+    assert reads == len(lines)
+
+
+def test_reads_wait_for_a_register_that_is_behind_the_published_site(site):
+    log = reading([1, 8, 9], addresses(5))
+    outcome = fed(site, log)
+    assert (outcome.reads, outcome.waiting) == (5, 10)
+    assert "wpaper/8" not in str(totals(site))
+    site.write("b.rdf", paper(8)).build()
+    assert (fed(site, log).reads, fed(site, log).reads) == (5, 0)
+    assert totals(site)["months"]["2025-03"]["reads"] == 10
+    assert totals(site)["papers"][page(8)]["also"] == {page(1): 5}
 
 
 def test_a_repeat_is_known_after_its_log_has_grown_or_been_rotated(site):
