@@ -47,8 +47,14 @@ def of_document(renderer: Renderer, held: Held) -> list[Entry]:
 
     catalogue = renderer.catalogue
     companions = catalogue.kept(companions_key(held.path), list[tuple[str, str]]) or []
-    entries = (_listed(catalogue, path, handle) for path, handle in companions)
-    return list(islice(filter(None, entries), _COMPANIONS_SHOWN))
+    if not companions:
+        return []
+    # By title, since a preprint and its publication would look like one paper listed twice.
+    own = Entry.from_document(held.document)
+    by_title = {own.title_html.casefold(): own}
+    for entry in filter(None, (_listed(catalogue, path, handle) for path, handle in companions)):
+        by_title.setdefault(entry.title_html.casefold(), entry)
+    return list(by_title.values())[1 : _COMPANIONS_SHOWN + 1]
 
 
 def statistics_page(renderer: Renderer, _: str) -> Iterator[SiteFile]:

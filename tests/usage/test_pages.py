@@ -32,6 +32,13 @@ def test_the_figures_and_the_recommendations(site):
     assert links.broken(site.output, links.links(site.output)) == []
 
 
+def test_versions_of_one_paper_are_recommended_once_and_not_to_each_other(site):
+    site.write("b.rdf", paper(8, "Paper Number 1") + paper(9, "Paper number 2")).build()
+    fed(site, reading([1, 2, 8, 9], addresses(5)))
+    site.build()
+    assert "also read Paper number 2 Jane Roe Print only Corrections" in site.text(page(1))
+
+
 def test_a_site_without_figures_shows_nothing(site):
     fed(site, line("index.html"))
     site.build()
