@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct, json, structs
 
+from sitegen.model.affiliation import town_of
 from sitegen.model.contacts import EMAIL, may_hold_contacts, without_contacts
 from sitegen.model.records import Authorship, Document, File, Person, Record
 
@@ -62,6 +63,8 @@ def _public_field(owner: Struct, name: str, touched: set[str]) -> object:
     value = getattr(owner, name)
     if name in _PRIVATE:
         return type(value)()
+    if name == "units":  # An Institution's Location often holds its postal address.
+        value = tuple(structs.replace(unit, location=town_of(unit.location)) for unit in value)
     if name == "person" or (name == "handle" and isinstance(owner, Person)):
         return _without_birthday(value)
     return value if not value or name in _AS_THEY_ARE else _public(value, name, touched)
