@@ -6,9 +6,14 @@ from sitegen import atomic
 def test_an_interrupted_write_leaves_the_old_file_and_nothing_else(tmp_path):
     file = tmp_path / "folder/file"
     atomic.write(file, b"old")
-    with pytest.raises(KeyboardInterrupt), atomic.replacing(file) as stream:
-        stream.write(b"new")
-        raise KeyboardInterrupt
+
+    def interrupted():
+        with atomic.replacing(file) as stream:
+            stream.write(b"new")
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        interrupted()
     assert [each.read_bytes() for each in file.parent.iterdir()] == [b"old"]
 
 

@@ -6,6 +6,7 @@ differ have their readers rendered again.
 
 import sqlite3
 from collections.abc import Callable, Mapping
+from importlib import import_module
 
 from msgspec import msgpack
 
@@ -16,6 +17,8 @@ from sitegen.catalogue.corrections.former_names import FormerNames
 from sitegen.catalogue.database import note, set_note
 from sitegen.catalogue.store import set_problems
 from sitegen.model.problem import Problem
+
+_MODULES = {"reports": "reports", "inbox": "discussion", "usage": "usage"}
 
 Reader = Callable[[list[ContentFile], FormerNames], tuple[Mapping[str, object], list[Problem]]]
 
@@ -39,14 +42,8 @@ def update_kept(
 
 def _reader(folder: str) -> Reader:
     """Imported only on a site that has the folder."""
-    match folder:
-        case "reports":
-            from sitegen.catalogue.reports import read
-        case "inbox":
-            from sitegen.catalogue.discussion import read
-        case _:
-            from sitegen.catalogue.usage import read
-    return read
+    reader: Reader = import_module(f"sitegen.catalogue.{_MODULES[folder]}").read
+    return reader
 
 
 def replace_kept(store: sqlite3.Connection, folder: str, values: Mapping[str, object]) -> set[str]:
