@@ -27,8 +27,13 @@ def open_database(file: Path, schema: str, page_size: int = 16384) -> sqlite3.Co
 def open_for_reading(file: Path) -> sqlite3.Connection:
     """For workers, which read a file only while nothing writes to it, and so need no locks."""
     database = sqlite3.connect(reading_address(file), uri=True)
-    database.execute("PRAGMA cache_size = -50000")
+    database.executescript(reading_pragmas("main"))
     return database
+
+
+def reading_pragmas(schema: str) -> str:
+    """Mapping a file spares a copy of each page. Both count towards a worker's memory."""
+    return f"PRAGMA {schema}.mmap_size = 160000000; PRAGMA {schema}.cache_size = -20000"
 
 
 def reading_address(file: Path) -> str:

@@ -9,7 +9,12 @@ from pathlib import Path
 
 from msgspec import msgpack
 
-from sitegen.catalogue.database import open_database, open_for_reading, reading_address
+from sitegen.catalogue.database import (
+    open_database,
+    open_for_reading,
+    reading_address,
+    reading_pragmas,
+)
 from sitegen.model.problem import Problem
 
 _RECORDS, _LISTS = "catalogue.db", "lists.db"
@@ -107,7 +112,7 @@ def read_store(cache: Path, *, with_lists: bool) -> sqlite3.Connection:
     store = open_for_reading(cache / _RECORDS)
     if with_lists:
         store.execute("ATTACH ? AS listing", (reading_address(cache / _LISTS),))
-        store.execute("PRAGMA listing.cache_size = -50000")
+        store.executescript(reading_pragmas("listing"))
     store.execute("BEGIN")  # Or each look-up would begin and end a transaction of its own.
     return store
 

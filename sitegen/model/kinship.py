@@ -11,8 +11,8 @@ _JOINED = re.compile(r"(?<=[^\W\d_]{2})[-‐'’]|['’]")
 
 def spelling(name: Name) -> str:
     """The same for Xiao-Ming and Xiaoming, or JR and J. R.; not for A. L. and Al."""
-    given = "".join(word if word[1:] else f"{word}." for word in given_words(name.given))
-    return f"{given} {family_word(name.family)} {fold(name.suffix)}"
+    given = "".join([word if word[1:] else f"{word}." for word in given_words(name.given)])
+    return f"{given} {family_word(name.family)} {name.suffix and fold(name.suffix)}"
 
 
 def kin(name: Name) -> str:
@@ -38,6 +38,8 @@ def may_be_same(name: Name, other: Name) -> bool:
 
 @lru_cache(maxsize=2**16)
 def given_words(given: str) -> tuple[str, ...]:
+    if given.isalpha() and not given.isupper():
+        return tuple(fold(given).split())
     apart = (" ".join(word) if is_initials(word) else word for word in given.split())
     return tuple(fold(_JOINED.sub("", " ".join(apart))).split())
 

@@ -57,9 +57,16 @@ def lower(word: str) -> str:
 def fold(text: str) -> str:
     """What is left of a text when accents, case and punctuation do not count."""
     if text.isascii():
+        if len(text) <= MAX_WORD and text.isalnum():
+            return text.lower()
         words = chunks(text.encode())
         if len(text) <= MAX_WORD or max(map(len, words), default=0) <= MAX_WORD:
             return b" ".join(words).decode().lower()
+    return _unicode_folded(text)
+
+
+@lru_cache(maxsize=16)  # A title is folded several times in a row.
+def _unicode_folded(text: str) -> str:
     return lower(" ".join(written_words(text)))
 
 

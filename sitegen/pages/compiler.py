@@ -13,7 +13,7 @@ from typing import Any
 import jinja2
 from jinja2 import nodes
 from jinja2.compiler import CodeGenerator, Frame, MacroRef
-from jinja2.runtime import Macro
+from jinja2.runtime import Context, Macro
 from jinja2.utils import missing
 from markupsafe import Markup, _escape_inner, escape  # type: ignore[attr-defined]
 
@@ -39,7 +39,7 @@ class Environment(jinja2.Environment):
         self.code_generator_class = _Generator
         self._built_in = built_in
         self._loaded: dict[object, jinja2.Template] = {}
-        self._pages: dict[str, jinja2.Template] = {}
+        self._pages: dict[str, tuple[jinja2.Template, Context | None]] = {}
         self.shortcuts = escaped, escaped_text, _quickened
         self.translation = translation
         self.globals.update(
@@ -61,11 +61,22 @@ class Environment(jinja2.Environment):
             template = self._loaded[name] = super().get_template(name, *arguments, **options)
         return template
 
-    def page(self, name: str) -> jinja2.Template:
-        """A template that no other extends, and that can therefore be flattened."""
-        if not (template := self._pages.get(name)):
-            template = self._pages[name] = self._flat(name) or self.get_template(name)
-        return template
+    def rendered(self, name: str, values: "Values") -> str:
+        """As `template.render`, without its copies of the values, and with one step to each."""
+        template, context = self._pages.get(name) or self._page(name)
+        context = context or _empty_context(template)
+        context.parent = context.vars = values
+        context.resolve_or_missing = values.__getitem__  # type: ignore[method-assign, assignment]
+        try:
+            return "".join(template.root_render_func(context))
+        except Exception:
+            self.handle_exception()
+
+    def _page(self, name: str) -> tuple[jinja2.Template, Context | None]:
+        """A flat template gathers no blocks in its context, so one context serves all its pages."""
+        flat = self._flat(name)
+        self._pages[name] = flat or self.get_template(name), flat and _empty_context(flat)
+        return self._pages[name]
 
     def is_built_in(self, file: str | None) -> bool:
         return Path(file or "").is_relative_to(self._built_in)
@@ -94,6 +105,12 @@ class Environment(jinja2.Environment):
         return {**self.globals, **(d or {})}
 
 
+def _empty_context(template: jinja2.Template) -> Context:
+    context = template.new_context(shared=True)
+    context.globals_keys = set()
+    return context
+
+
 def _quickened(macro: Macro) -> Callable[..., str]:
     """For a built-in macro, which has no use for `caller` or for further arguments."""
     body, blanks = macro._func, (missing,) * len(macro.arguments)
@@ -111,16 +128,6 @@ class Values(dict[str, object]):
 
     def __missing__(self, name: str) -> object:
         return jinja2.StrictUndefined(name=name)
-
-    def rendered(self, template: jinja2.Template) -> str:
-        """As `template.render`, without its copies of the values, and with one step to each."""
-        context = template.new_context(self, shared=True)
-        context.vars, context.globals_keys = self, set()
-        context.resolve_or_missing = self.__getitem__  # type: ignore[method-assign, assignment]
-        try:
-            return "".join(template.root_render_func(context))
-        except Exception:
-            template.environment.handle_exception()
 
 
 class _Generator(CodeGenerator):

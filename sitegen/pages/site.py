@@ -116,9 +116,10 @@ class Renderer:
     ) -> SiteFile:
         """With a `language`, the page has the interface of `translation_for(language)`."""
         templates, shared = self._interfaces.get(language) or self._interface(language)
-        page = Values(shared)
-        page["root"], page["path"], page["indexed"] = "../" * path.count("/"), path, in_sitemap
-        page.update(values)
+        page = Values(shared, **values)
+        page["path"], page["indexed"] = path, in_sitemap
+        if "root" not in values:
+            page["root"] = "../" * path.count("/")
         return SiteFile(path, partial(_render, templates, name, page), in_sitemap)
 
 
@@ -127,6 +128,6 @@ PageMaker = Callable[[Renderer, str], Iterator[SiteFile]]
 
 def _render(templates: Environment, name: str, values: Values) -> bytes:
     try:
-        return values.rendered(templates.page(name)).encode()
+        return templates.rendered(name, values).encode()
     except Exception as error:
         raise explained(error, name) from None

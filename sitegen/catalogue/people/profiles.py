@@ -59,7 +59,7 @@ _PROFILE = json.Decoder(Profile)
 NO_PROFILE = Profile()
 _WORKS = json.Decoder(tuple[list[Entry], set[str], list[Details], list[dict[str, str]]])
 _SELECT_WORKS = """
-    SELECT printf('[[%s],%s,[%s],[%s]]', group_concat(entry), json_group_array(label),
+    SELECT CAST(printf('[[%s],%s,[%s],[%s]]', group_concat(entry), json_group_array(label),
         group_concat(iif(is_signed, (
             SELECT details FROM documents JOIN signatures ON id = record
             WHERE number = members.number AND label = members.label AND NOT EXISTS (
@@ -68,7 +68,7 @@ _SELECT_WORKS = """
             )
         ), NULL)),
         group_concat(people)
-    )
+    ) AS BLOB)
     FROM members JOIN lines USING (number) WHERE key = ?1
 """
 _KIN = "key, label, is_identified FROM kin"

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from sitegen.catalogue.database import AMONG, listed
+from sitegen.catalogue.database import listed
 from sitegen.catalogue.lookups import Catalogue, Held
 from sitegen.catalogue.versions import matching
 from sitegen.catalogue.versions.matching import Match, Work
@@ -27,16 +27,16 @@ _PARTS: dict[str, tuple[Relation, Relation]] = {
     "In-Book": ("book", "chapter"),
     "HasChapter": ("chapter", "book"),
 }
+_OTHERS = "FROM members WHERE key = own.key AND number != filed.number"
 _COMPANY = f"""
-    SELECT filed.number, own.key, own.value, (
-        SELECT group_concat(label, ' ') FROM (
-            SELECT label FROM members WHERE key = own.key AND number != filed.number LIMIT {CROWD}
-        )
-    )
+    SELECT filed.number, own.key, iif(EXISTS (SELECT 1 {_OTHERS}), (
+        SELECT own.value || char(10) || group_concat(label, ' ')
+        FROM (SELECT label {_OTHERS} LIMIT {CROWD})
+    ), NULL)
     FROM filed, json_each(filings) AS own
     WHERE filed.number BETWEEN ? AND ? AND (own.key GLOB 'title:*' OR own.key GLOB 'doi:*')
 """
-_NAMED = f"SELECT DISTINCT key FROM members WHERE key {AMONG}"
+_NAMED = "SELECT value FROM json_each(?) WHERE (SELECT 1 FROM members WHERE members.key = value)"
 
 
 class Tie(NamedTuple):
@@ -71,15 +71,19 @@ def accompanied(catalogue: Catalogue, neighbours: list[Held]) -> set[int]:
         if document.related or document.publication_status:
             found.add(number)
     company = catalogue.select((), _COMPANY, neighbours[0].number, neighbours[-1].number)
-    for number, key, families, others in company:
+    for number, key, families in company:
         if is_doi := key.startswith("doi:"):
             naming[f"naming:{key[4:]}"].append(number)
-        # A title alone, without an author in common, is never a match.
-        if others is not None and (is_doi or set(families.split(" ")) & set(others.split(" "))):
+        if families and (is_doi or _share_one(*families.split("\n"))):
             found.add(number)
     for (key,) in catalogue.select([*naming, *[row[1] for row in company]], _NAMED, listed(naming)):
         found.update(naming[key])
     return found
+
+
+def _share_one(families: str, others: str) -> bool:
+    """A title alone, without an author in common, is never a match."""
+    return not set(families.split(" ")).isdisjoint(others.split(" "))
 
 
 def ties_of(catalogue: Catalogue, held: Held, most: int | None = None) -> list[Tie]:

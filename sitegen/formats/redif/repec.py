@@ -1,6 +1,7 @@
 """What RePEc's own parser (ReDIF-perl 2.74) demands of a whole template."""
 
 import re
+from operator import attrgetter, countOf
 
 from sitegen.formats.redif import faults
 from sitegen.formats.redif.faults import Log
@@ -19,16 +20,18 @@ _HANDLES = {
         re.compile(_ARCHIVE + r""":[a-z0-9]{6}:[a-z0-9!"%&'()*+,./:<>=?@\\_`{}~-]+"""),
     ),
 }
+_NAME, _SEEN = attrgetter("name"), attrgetter("seen_by_repec")
 _EMAIL = re.compile(r"[^\s@]{1,100}@[\w-]+\.[\w.-]+")
 
 
 def check_template(fields: list[Field], template_type: str, log: Log) -> None:
     given = {field.name: field for field in fields if field.value.strip()}
+    is_all_seen = all(map(_SEEN, fields))
     for group in MANDATORY[template_type]:
         if given.keys().isdisjoint(group):
             message = f"The record has no {' or '.join(SPELLINGS[name] for name in group)}."
             log.add(faults.MISSING_FIELD, log.template_line, message, dropped=True)
-        elif not _is_seen(fields, group):
+        elif not (is_all_seen or _is_seen(fields, group)):
             message = f"RePEc does not see this record's {SPELLINGS[group[0]]}."
             log.add(faults.MISPLACED_FIELD, log.template_line, message, dropped=True)
     if handle := given.get("handle"):
@@ -50,5 +53,5 @@ def _check_handle(handle: Field, fields: list[Field], template_type: str, log: L
     elif not handle.seen_by_repec:
         message = "RePEc does not see this record's Handle."
         log.add(faults.MISPLACED_FIELD, handle.line, message, dropped=True)
-    elif [field.name for field in fields].count("handle") > 1:
+    elif countOf(map(_NAME, fields), "handle") > 1:
         log.add(faults.REPEATED_FIELD, handle.line, "The record has a second Handle.", dropped=True)
