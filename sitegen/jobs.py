@@ -1,14 +1,16 @@
 """A job is a key, and makes the files that belong to that key. Workers run them in batches."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sitegen.catalogue.database import open_for_reading
 from sitegen.catalogue.lookups import Catalogue
 from sitegen.catalogue.store import read_store
 from sitegen.catalogue.texts import Texts
+from sitegen.model.site_file import SiteFile
 from sitegen.pages.makers import PageFiles
 from sitegen.pages.site import Site
 from sitegen.publish.ledger import Done
@@ -41,6 +43,7 @@ class Workshop(NamedTuple):
     cache: Path
 
 
+_Item = TypeVar("_Item")
 _Source = PageFiles | CardFiles | ShardFiles
 
 
@@ -74,15 +77,24 @@ def run_batch(workshop: Workshop, writer: Writer, jobs: list[str], *, of_index: 
         # Looking up, rendering and writing by turns, a few hundred pages each, is much quicker
         # than page by page: each step's code then stays in the processor's caches.
         for run in batches(jobs, _RUN_WEIGHT):
-            made = []
+            made: deque[tuple[str, deque[SiteFile], set[str]]] = deque()
             for job in run:
                 kind, _, name = job.partition(":")
                 catalogue.reads = set()
-                made.append((job, list(makers[kind](name)), catalogue.reads))
-            rendered = [[file.rendered() for file in files] for _, files, _ in made]
-            for (job, _, reads), files in zip(made, rendered, strict=True):
+                made.append((job, deque(makers[kind](name)), catalogue.reads))
+            rendered = deque(
+                (job, list(map(SiteFile.rendered, _drained(files))), reads)
+                for job, files, reads in _drained(made)
+            )
+            for job, files, reads in _drained(rendered):
                 done.add(job, files, reads, writer)
     return done
+
+
+def _drained(items: deque[_Item]) -> Iterator[_Item]:
+    """Each is freed straight after its use, while it is still in those caches."""
+    while items:
+        yield items.popleft()
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from msgspec import Struct
 from sitegen.model.handle import document_path, series_of
 from sitegen.model.records import Document, DocumentType
 
+_ORDER = attrgetter("order", "path")
 _NAMES_SHOWN = 8
 _DIGITS = re.compile(r"0*([0-9]+)")
 
@@ -57,9 +58,7 @@ class Entry(Struct, frozen=True, array_like=True, gc=False):
 
 
 def newest_first(entries: list[Entry]) -> list[Entry]:
-    return (
-        sorted(entries, key=attrgetter("order", "path"), reverse=True) if entries[1:] else entries
-    )
+    return sorted(entries, key=_ORDER, reverse=True) if len(entries) > 1 else entries
 
 
 def byline(document: Document) -> str:

@@ -65,17 +65,16 @@ def author_pages(renderer: Renderer, slug: str) -> Iterator[SiteFile]:
     about = _about(catalogue, listing, profile, works)
     for index, part in enumerate(parts):
         shown = entries[index * PAGE_LENGTH : (index + 1) * PAGE_LENGTH]
-        yield renderer.page(
-            "author.html",
-            part.path,
-            total=len(entries),
-            chart=chart,
-            part=part,
-            parts=parts,
-            types=_by_type(shown) if is_mixed else [(_TYPES[shown[0].type], years)],
-            series_names=catalogue.series_names(set(map(_SERIES, shown))),
+        values = {
             **about,
-        )
+            "total": len(entries),
+            "chart": chart,
+            "part": part,
+            "parts": parts,
+            "types": _by_type(shown) if is_mixed else [(_TYPES[shown[0].type], years)],
+            "series_names": catalogue.series_names(set(map(_SERIES, shown))),
+        }
+        yield renderer.page_of("author.html", part.path, values)
 
 
 def _by_type(entries: list[Entry]) -> list[tuple[str, list[tuple[int, list[Entry]]]]]:

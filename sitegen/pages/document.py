@@ -110,7 +110,7 @@ def document_pages(renderer: Renderer, shelf: str) -> Iterator[SiteFile]:
             fates.note_versions(each, values["versions"])
         for service in renderer.site.services:
             values[service] = _SERVICES[service](renderer, each)
-        yield renderer.page("document.html", each.path, **values)
+        yield renderer.page_of("document.html", each.path, values)
         for copy in catalogue.local_copies(each).values() if each.local_files else ():
             if copy.role != "own":
                 yield SiteFile(copy.path, renderer.site.content / copy.name)

@@ -115,11 +115,22 @@ class Renderer:
         self, name: str, path: str, *, in_sitemap: bool = True, language: str = "", **values: object
     ) -> SiteFile:
         """With a `language`, the page has the interface of `translation_for(language)`."""
+        return self.page_of(name, path, values, in_sitemap=in_sitemap, language=language)
+
+    def page_of(
+        self,
+        name: str,
+        path: str,
+        values: dict[str, object],
+        *,
+        in_sitemap: bool = True,
+        language: str = "",
+    ) -> SiteFile:
+        """For the commonest pages: passing their many values by name is slow."""
         templates, shared = self._interfaces.get(language) or self._interface(language)
-        page = Values(shared, **values)
-        page["path"], page["indexed"] = path, in_sitemap
-        if "root" not in values:
-            page["root"] = "../" * path.count("/")
+        page = Values(shared)
+        page["root"], page["path"], page["indexed"] = "../" * path.count("/"), path, in_sitemap
+        page.update(values)
         return SiteFile(path, partial(_render, templates, name, page), in_sitemap)
 
 

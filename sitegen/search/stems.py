@@ -11,6 +11,8 @@ STOP_WORDS: frozenset[str] = frozenset(WORDS) | frozenset(
     " с со у через что это".split()
 )
 
+_ENDINGS = frozenset("cdegilmnrstuy")
+"""Each of Porter's suffixes ends in one of these."""
 _RUSSIAN = re.compile("[а-я]+")
 # Words lose their accents before they come here, and `й` is `и` with one.
 _SHORT_I = re.compile("(?<=[аеиоуыэюя])и(?=$|ся$|те$|тесь$|ш)")
@@ -42,7 +44,7 @@ class _Stemmer(PorterStemmer):  # type: ignore[misc]  # lunr.py has no type anno
 def stem(word: str) -> str:
     """A word in another script, or with a digit, stays whole."""
     if word.isascii():
-        return str(_Stemmer().stem(word)) if word.isalpha() else word
+        return str(_Stemmer().stem(word)) if word[-1:] in _ENDINGS and word.isalpha() else word
     return _russian_stem(word) if _RUSSIAN.fullmatch(word) else word
 
 
