@@ -75,7 +75,9 @@ class Environment(jinja2.Environment):
     def _page(self, name: str) -> tuple[jinja2.Template, Context | None]:
         """A flat template gathers no blocks in its context, so one context serves all its pages."""
         flat = self._flat(name)
-        self._pages[name] = flat or self.get_template(name), flat and _empty_context(flat)
+        self._pages[name] = (
+            (flat, _empty_context(flat)) if flat else (self.get_template(name), None)
+        )
         return self._pages[name]
 
     def is_built_in(self, file: str | None) -> bool:
