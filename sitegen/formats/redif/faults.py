@@ -121,7 +121,7 @@ LOCAL_ADDRESS = Fault(
     "local-address",
     "note",
     "It works here.",
-    "For RePEc, set base_url and give the whole address, which works here too.",
+    "For RePEc, set base_url: the site's own RePEc/ folder then has the whole address.",
 )
 BAD_DATE = Fault(
     "bad-date",
