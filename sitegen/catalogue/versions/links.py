@@ -53,9 +53,9 @@ class Tie(NamedTuple):
 
 def filings(document: Document) -> dict[str, str]:
     """The keys under which a document and its other versions find each other."""
-    found = {_title_key(document): " ".join(matching.families_of(document))}
+    found = {_title_key(document): (families := " ".join(matching.families_of(document)))}
     if doi := matching.doi_of(document):
-        found[f"doi:{doi}"] = ""
+        found[f"doi:{doi}"] = families
     if document.related or document.publication_status:
         found.update((f"naming:{name.lower()}", "") for _, name in _named(document))
     return found
@@ -72,9 +72,9 @@ def accompanied(catalogue: Catalogue, neighbours: list[Held]) -> set[int]:
             found.add(number)
     company = catalogue.select((), _COMPANY, neighbours[0].number, neighbours[-1].number)
     for number, key, families in company:
-        if is_doi := key.startswith("doi:"):
+        if key.startswith("doi:"):
             naming[f"naming:{key[4:]}"].append(number)
-        if families and (is_doi or _share_one(*families.split("\n"))):
+        if families and _share_one(*families.split("\n")):
             found.add(number)
     for (key,) in catalogue.select([*naming, *[row[1] for row in company]], _NAMED, listed(naming)):
         found.update(naming[key])
@@ -82,7 +82,7 @@ def accompanied(catalogue: Catalogue, neighbours: list[Held]) -> set[int]:
 
 
 def _share_one(families: str, others: str) -> bool:
-    """A title alone, without an author in common, is never a match."""
+    """Without an author in common, neither a title nor a DOI makes a match."""
     return not set(families.split(" ")).isdisjoint(others.split(" "))
 
 
