@@ -17,7 +17,7 @@ site: $(BUNDLES)
 
 test: .venv/dev $(BUNDLES)
 	$(BIN)/python -m tests.support.chromium
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --ignore tests/conformance
+	$(BIN)/pytest -q -n 3 --dist worksteal --ignore tests/conformance
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -30,7 +30,7 @@ types: .venv/dev
 
 conformance: .venv/dev $(BUNDLES)
 	$(BIN)/python -m tests.support.chromium
-	$(BIN)/pytest -q tests/conformance
+	$(BIN)/pytest -q -n 2 --dist loadfile tests/conformance
 
 bench: .venv/dev $(BUNDLES)
 	$(BIN)/python -m tests.support.chromium
