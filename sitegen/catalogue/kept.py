@@ -6,10 +6,10 @@ differ have their readers rendered again.
 
 import sqlite3
 from collections.abc import Callable, Mapping
-from importlib import import_module
 
 from msgspec import msgpack
 
+from sitegen.catalogue import discussion, reports, usage
 from sitegen.catalogue.content import KEPT_FOLDERS, ContentFile
 from sitegen.catalogue.corrections.correcting import suppressed_names
 from sitegen.catalogue.corrections.entries import Corrections
@@ -18,9 +18,13 @@ from sitegen.catalogue.database import note, set_note
 from sitegen.catalogue.store import set_problems
 from sitegen.model.problem import Problem
 
-_MODULES = {"reports": "reports", "inbox": "discussion", "usage": "usage"}
-
 Reader = Callable[[list[ContentFile], FormerNames], tuple[Mapping[str, object], list[Problem]]]
+
+_READERS: dict[str, Reader] = {
+    "reports": reports.read,
+    "inbox": discussion.read,
+    "usage": usage.read,
+}
 
 
 def update_kept(
@@ -33,17 +37,11 @@ def update_kept(
         own = [file for file in files if file.name.startswith(f"{folder}/")]
         stamp = ascii((own, suppressed)) if own else ""
         if stamp != note(store, f"kept:{folder}"):
-            values, problems = _reader(folder)(own, FormerNames(suppressed))
+            values, problems = _READERS[folder](own, FormerNames(suppressed))
             changed |= replace_kept(store, folder, values)
             set_problems(store, f"{folder}:", problems)
             set_note(store, f"kept:{folder}", stamp)
     return changed
-
-
-def _reader(folder: str) -> Reader:
-    """Imported only on a site that has the folder."""
-    reader: Reader = import_module(f"sitegen.catalogue.{_MODULES[folder]}").read
-    return reader
 
 
 def replace_kept(store: sqlite3.Connection, folder: str, values: Mapping[str, object]) -> set[str]:
