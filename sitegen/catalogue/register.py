@@ -172,13 +172,15 @@ def watch(store: sqlite3.Connection) -> None:
     edits.watch(store, _AUTHOR_PATHS)
 
 
-def save(store: sqlite3.Connection, file: Path) -> None:
+def save(store: sqlite3.Connection, file: Path) -> str:
+    """Returns the digest of the file."""
     lines = _mended_lines(store, file)
     if lines is None:
         queries = (f"{_DOCUMENT_LINES} ORDER BY number", f"{_AUTHOR_LINES} ORDER BY path")
         lines = [line for query in queries for (line,) in store.execute(query)]
     write(file, b"".join(lines))
-    set_note(store, "register as saved", digest(file), "listing")
+    set_note(store, "register as saved", saved := digest(file), "listing")
+    return saved
 
 
 def _mended_lines(store: sqlite3.Connection, file: Path) -> list[bytes] | None:

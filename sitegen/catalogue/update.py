@@ -134,8 +134,7 @@ def _author_keys(changed: set[str]) -> Iterator[list[str]]:
 
 
 def save_register(store: sqlite3.Connection, file: Path) -> None:
-    register.save(store, file)
-    set_note(store, "register", register.digest(file), "listing")
+    set_note(store, "register", register.save(store, file), "listing")
 
 
 def _follow_settings(store: sqlite3.Connection, intake: Intake, changes: Changes) -> None:
